@@ -1,0 +1,92 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace tallyho {
+
+// A field is a number counted from 1 ("7"), or a name ("url"). A name in double quotes is never a number.
+using Field = std::string;
+
+enum class Format { automatic, fields, access, json, logfmt, csv, tsv, w3c };
+
+// How the bytes of an input become records and fields.
+struct Reading {
+  Format format = Format::automatic;
+  std::optional<char> delimiter;
+  std::string log_format;  // An nginx log_format or an Apache LogFormat.
+  std::string encoding;    // An iconv name.
+  bool header = true;      // Whether CSV and TSV have one.
+  bool strict = false;     // Fail on a record that does not parse, rather than skip it.
+
+  bool operator==(const Reading&) const = default;
+};
+
+// Which records count. All filters must hold.
+struct Filters {
+  std::vector<std::string> grep;
+  std::vector<std::string> exclude;
+  std::vector<std::string> where;  // "FIELD OP VALUE"
+  std::string since;               // ISO 8601, or a span back from now.
+  std::string until;
+
+  bool operator==(const Filters&) const = default;
+};
+
+enum class Split { none, tokens, words };
+
+struct Replacement {
+  std::string pattern;
+  std::string text;
+
+  bool operator==(const Replacement&) const = default;
+};
+
+struct Measure {
+  enum class Kind { sum, min, max, mean, percentile, distinct };
+
+  Kind kind = Kind::sum;
+  Field field;
+  std::string percent;  // Of a percentile, in decimal: "99.9".
+
+  bool operator==(const Measure&) const = default;
+};
+
+// Which rows are shown, and in what order.
+struct Order {
+  static constexpr uint64_t kAll = std::numeric_limits<uint64_t>::max();
+
+  uint64_t top = 10;
+  std::string sort;  // "count", "key" or a column's name. By default the first measure, else the count.
+  bool reverse = false;
+  uint64_t min_count = 0;
+
+  bool operator==(const Order&) const = default;
+};
+
+// What to count. The members mean what the command's options of the same names do.
+struct Query {
+  std::vector<Field> keys;
+  Split split = Split::none;
+  unsigned ngrams = 0;  // Above 0 it implies Split::words, unless `split` says tokens.
+  std::optional<std::string> regex;
+  std::vector<Replacement> replacements;
+  bool ignore_case = false;
+
+  std::vector<Measure> measures;
+  Field per;
+  std::optional<std::chrono::seconds> every;
+  Field time;
+
+  Reading reading;
+  Filters filters;
+  Order order;
+
+  bool operator==(const Query&) const = default;
+};
+
+}  // namespace tallyho

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstddef>
+#include <limits>
+#include <string_view>
+#include <vector>
+
+#include "base/budget.hpp"
+#include "base/bytes.hpp"
+
+namespace tallyho {
+
+// Padded strings that stay in place until clear(). It takes no memory until it is used.
+class Arena {
+ public:
+  explicit Arena(Budget& budget) : budget_(&budget) {}
+
+  // Room for up to `size` bytes, of which commit() keeps those before `end`.
+  char* reserve(size_t size) {
+    if (size >= static_cast<size_t>(end_ - next_)) extend(size, std::numeric_limits<size_t>::max());
+    return next_;
+  }
+
+  std::string_view commit(char* end) { return {std::exchange(next_, end), end}; }
+
+  // As reserve(), but null where the arena would have to grow by more than `allowance`.
+  char* try_reserve(size_t size, size_t allowance) {
+    return size < static_cast<size_t>(end_ - next_) || extend(size, allowance) ? next_ : nullptr;
+  }
+
+  std::string_view copy(std::string_view text) {
+    char* to = reserve(text.size());
+    return commit(to + text.copy(to, text.size()));
+  }
+
+  // Forgets the strings, and keeps the memory for the next ones.
+  void clear();
+  // Forgets the strings, and frees the memory.
+  void release() { *this = Arena(*budget_); }
+
+  size_t footprint() const { return footprint_; }
+  // The bytes taken since clear(), with the ends of blocks that were passed over.
+  size_t used() const { return passed_ - static_cast<size_t>(end_ - next_); }
+
+ private:
+  bool extend(size_t size, size_t allowance);
+
+  Budget* budget_;
+  std::vector<Block> blocks_;
+  size_t blocks_in_use_ = 0;
+  size_t footprint_ = 0;
+  size_t passed_ = 0;
+  char* next_ = nullptr;
+  char* end_ = nullptr;
+};
+
+}  // namespace tallyho

@@ -1,0 +1,82 @@
+// Memory that grows with the input comes from a Block, and a Block is charged to the run's Budget.
+// Blocks are mapped rather than taken from malloc, so that what is freed really returns to the kernel.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <span>
+#include <utility>
+
+#include "os/system.hpp"
+
+namespace tallyho {
+
+// The hard limit of a run. Stages keep within the shares that the plan gives them; this is the judge.
+// Thread-safe.
+class Budget {
+ public:
+  explicit Budget(size_t limit, os::System& system = os::System::real()) : limit_(limit), system_(system) {}
+
+  // Throws an Error if the limit would be passed.
+  void charge(size_t bytes);
+  void refund(size_t bytes) { used_ -= bytes; }
+
+  size_t limit() const { return limit_; }
+  size_t available() const { return limit_ - used_; }
+  size_t peak() const { return peak_; }
+  os::System& system() const { return system_; }
+
+ private:
+  size_t limit_;
+  os::System& system_;
+  std::atomic<size_t> used_ = 0;
+  std::atomic<size_t> peak_ = 0;
+};
+
+// Accounts for memory that someone else allocates: a library, or the kernel for a thread's stack.
+class Charge {
+ public:
+  Charge() = default;
+  Charge(Budget& budget, size_t bytes) : budget_(&budget) { resize(bytes); }
+  Charge(Charge&& other) noexcept : budget_(other.budget_), bytes_(std::exchange(other.bytes_, 0)) {}
+  Charge& operator=(Charge&& other) noexcept;
+  ~Charge();
+
+  void resize(size_t bytes);
+  size_t bytes() const { return bytes_; }
+  Budget& budget() const { return *budget_; }
+
+ private:
+  Budget* budget_ = nullptr;
+  size_t bytes_ = 0;
+};
+
+// Zeroed memory in whole pages. A page costs time and resident memory only once it is touched.
+class Block {
+ public:
+  static size_t page_size();
+
+  Block() = default;
+  Block(Budget& budget, size_t size);
+  Block(Block&& other) noexcept
+      : charge_(std::move(other.charge_)), data_(std::exchange(other.data_, nullptr)) {}
+  Block& operator=(Block&& other) noexcept;
+  ~Block();
+
+  // Keeps the contents without holding two copies, but may move them. Needs a budget from the constructor.
+  void resize(size_t size);
+
+  char* data() const { return data_; }
+  size_t size() const { return charge_.bytes(); }
+
+  template <class T>
+  std::span<T> as() const {
+    return {reinterpret_cast<T*>(data_), size() / sizeof(T)};
+  }
+
+ private:
+  Charge charge_;
+  char* data_ = nullptr;
+};
+
+}  // namespace tallyho

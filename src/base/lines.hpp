@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string_view>
+
+#include "base/bytes.hpp"
+
+namespace tallyho {
+
+// Moves lines from the front of padded `text` to `lines`, without their LF or CRLF, and returns how many.
+// That is at least one unless the text is empty; the end of the text ends a line too.
+size_t split_lines(std::string_view& text, std::span<std::string_view, kBatchSize> lines);
+
+// The number of LF bytes in padded text.
+size_t count_line_breaks(std::string_view text);
+
+}  // namespace tallyho

@@ -1,0 +1,81 @@
+// Sixty-four bytes of text as bit masks: bit i speaks of byte i. Compiled once for each instruction set.
+#if defined(TALLYHO_BASE_WINDOW_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef TALLYHO_BASE_WINDOW_INL
+#undef TALLYHO_BASE_WINDOW_INL
+#else
+#define TALLYHO_BASE_WINDOW_INL
+#endif
+
+#include <hwy/highway.h>
+
+#include <cstddef>
+#include <cstdint>
+
+HWY_BEFORE_NAMESPACE();
+namespace tallyho::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+class Window {
+ public:
+  static constexpr size_t kSize = 64;
+
+  HWY_INLINE explicit Window(const char* text) : bytes_(reinterpret_cast<const uint8_t*>(text)) {}
+
+  // The bytes that equal any of the given ones.
+  template <class... More>
+  HWY_INLINE uint64_t equal(char first, More... more) const {
+    uint64_t mask = 0;
+#pragma GCC unroll 4
+    for (size_t at = 0; at < kSize; at += kLanes) {
+      const auto bytes = hn::LoadU(Tag(), bytes_ + at);
+      auto found = hn::Eq(bytes, splat(first));
+      ((found = hn::Or(found, hn::Eq(bytes, splat(more)))), ...);
+      mask |= bits(found) << at;
+    }
+    return mask;
+  }
+
+  // The bytes from `low` to `high` inclusive, as unsigned values.
+  HWY_INLINE uint64_t between(uint8_t low, uint8_t high) const {
+    uint64_t mask = 0;
+#pragma GCC unroll 4
+    for (size_t at = 0; at < kSize; at += kLanes) {
+      const auto above_low = hn::Sub(hn::LoadU(Tag(), bytes_ + at), hn::Set(Tag(), low));
+      const auto width = hn::Set(Tag(), static_cast<uint8_t>(high - low));
+      mask |= bits(hn::Eq(hn::Min(above_low, width), above_low)) << at;
+    }
+    return mask;
+  }
+
+ private:
+  using Tag = hn::CappedTag<uint8_t, kSize>;
+  static constexpr size_t kLanes = hn::MaxLanes(Tag());
+
+  static HWY_INLINE hn::Vec<Tag> splat(char byte) { return hn::Set(Tag(), static_cast<uint8_t>(byte)); }
+
+  static HWY_INLINE uint64_t bits(hn::Mask<Tag> found) {
+    uint64_t mask = 0;
+    hn::StoreMaskBits(Tag(), found, reinterpret_cast<uint8_t*>(&mask));
+    return mask;
+  }
+
+  const uint8_t* bytes_;
+};
+
+// The bits of a window's first `count` bytes; all of them from 64 on.
+HWY_INLINE uint64_t first_bits(size_t count) {
+  return count >= Window::kSize ? ~uint64_t{0} : (uint64_t{1} << count) - 1;
+}
+
+// Bit i is the parity of bits 0 to i. Of a mask of quotes, it marks what they enclose and the opening ones.
+HWY_INLINE uint64_t prefix_parity(uint64_t mask) {
+#pragma GCC unroll 6
+  for (unsigned shift = 1; shift < Window::kSize; shift *= 2) mask ^= mask << shift;
+  return mask;
+}
+
+}  // namespace tallyho::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,86 @@
+// What every format provides: a Layout says how one input is built, and its Parsers extract the fields.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/arena.hpp"
+#include "base/bytes.hpp"
+#include "base/lines.hpp"
+#include "input/chunk.hpp"
+#include "tallyho/query.hpp"
+
+namespace tallyho::formats {
+
+// A field by number or by name; with neither, the format's own time field.
+struct FieldRef {
+  size_t number = 0;
+  std::string name;
+
+  bool is_time() const { return number == 0 && name.empty(); }
+  bool operator==(const FieldRef&) const = default;
+};
+
+// What a query needs from its inputs.
+struct Request {
+  Reading reading;
+  std::vector<FieldRef> fields;  // Each once. Field i fills column i of a RecordBatch.
+  bool needs_time = false;       // A time option asks for the format to be recognised, as a name does.
+};
+
+using Column = std::array<std::string_view, kBatchSize>;
+
+enum class Verdict : uint8_t {
+  parsed,
+  ignored,  // Not a record after all: a blank line, a row of empty cells.
+  bad,      // Skipped and reported.
+};
+
+struct RecordBatch {
+  size_t size = 0;
+  Column records;
+  std::array<Verdict, kBatchSize> verdicts;
+  std::span<Column> columns;  // Padded views, or kMissing. Unspecified unless the verdict is `parsed`.
+};
+
+// One thread's parser of one input. Line filters run between split() and parse().
+class Parser {
+ public:
+  virtual ~Parser() = default;
+
+  virtual void start_chunk(const input::Context& /*context*/) {}
+
+  // Moves records from the front of `text` to the batch, without their line ends, and returns the number of
+  // lines that it moved past. Unless the text is empty it makes progress, though it may find no record.
+  virtual size_t split(std::string_view& text, RecordBatch& batch) {
+    return batch.size = split_lines(text, batch.records);
+  }
+
+  // Fills the verdicts and the columns. Values that differ from the input's bytes go to `scratch`.
+  virtual void parse(RecordBatch& batch, Arena& scratch) = 0;
+};
+
+// Immutable, and shared by all threads.
+class Layout {
+ public:
+  virtual ~Layout() = default;
+
+  virtual std::unique_ptr<Parser> parser() const = 0;
+  virtual std::unique_ptr<input::Cutter> cutter() const { return std::make_unique<input::Cutter>(); }
+
+  std::string format;              // As --format names it.
+  size_t header_size = 0;          // The bytes before the first record.
+  bool splittable = true;          // Any line can be parsed without those before it, given this layout.
+  bool times_are_utc = false;      // Where they carry no offset.
+  char separator = 0;              // Between the cells of CSV and TSV; it decides how numbers are spelt.
+  std::vector<std::string> names;  // The field names known or met in the first records, for suggestions.
+  std::vector<std::string> notes;  // For the user, without the input's name.
+};
+
+}  // namespace tallyho::formats

@@ -1,0 +1,107 @@
+#include "os/file.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <system_error>
+#include <utility>
+
+#include "base/fail.hpp"
+
+namespace tallyho::os {
+namespace {
+
+// Repeats a read or write that was interrupted, or that met a descriptor someone left non-blocking.
+size_t transfer(const File& file, short readiness, const auto& call) {
+  for (;;) {
+    const ssize_t done = call();
+    if (done >= 0) return static_cast<size_t>(done);
+    if (errno == EAGAIN) {
+      pollfd ready{file.descriptor(), readiness, 0};
+      poll(&ready, 1, -1);
+    } else if (errno != EINTR) {
+      fail_with_errno(readiness == POLLIN ? "read" : "write", file.name());
+    }
+  }
+}
+
+}  // namespace
+
+void fail_with_errno(std::string_view action, std::string_view name) {
+  fail("cannot ", action, ' ', name, ": ", std::generic_category().message(errno));
+}
+
+File File::open(System& system, const std::string& path) {
+  if (path == "-") return {system, STDIN_FILENO, "standard input", false};
+  const int descriptor = system.open(path.c_str(), O_RDONLY | O_CLOEXEC, 0);
+  if (descriptor < 0) fail_with_errno("open", path);
+  return {system, descriptor, path};
+}
+
+File File::temporary(System& system, const std::string& directory) {
+  std::string name = concat("a temporary file in ", directory);
+  int descriptor = system.open(directory.c_str(), O_TMPFILE | O_EXCL | O_RDWR | O_CLOEXEC, S_IRUSR | S_IWUSR);
+  if (descriptor < 0 && errno == EOPNOTSUPP) {
+    // NFS and some FUSE file systems have no unnamed files. There the name lasts for an instant.
+    std::string path = directory + "/tallyho-XXXXXX";
+    descriptor = mkostemp(path.data(), O_CLOEXEC);
+    if (descriptor >= 0) unlink(path.c_str());
+  }
+  if (descriptor < 0) fail_with_errno("create", name);
+  return {system, descriptor, std::move(name)};
+}
+
+File::File(System& system, int descriptor, std::string name, bool owned)
+    : system_(system), descriptor_(descriptor), name_(std::move(name)), owned_(owned) {}
+
+File::File(File&& other) noexcept
+    : File(other.system_, other.descriptor_, std::move(other.name_), std::exchange(other.owned_, false)) {}
+
+File::~File() {
+  if (owned_) close(descriptor_);
+}
+
+struct stat File::status() const {
+  struct stat status {};
+  if (system_.fstat(descriptor_, &status) != 0) fail_with_errno("read", name_);
+  return status;
+}
+
+size_t File::read_some(std::span<char> into) {
+  return transfer(*this, POLLIN, [&] { return system_.read(descriptor_, into.data(), into.size()); });
+}
+
+size_t File::read_at(std::span<char> into, uint64_t offset) const {
+  size_t filled = 0;
+  while (filled < into.size()) {
+    const size_t done = transfer(*this, POLLIN, [&] {
+      return system_.pread(descriptor_, &into[filled], into.size() - filled,
+                           static_cast<off_t>(offset + filled));
+    });
+    if (done == 0) break;
+    filled += done;
+  }
+  return filled;
+}
+
+void File::write(std::string_view bytes) {
+  while (!bytes.empty()) {
+    bytes.remove_prefix(
+        transfer(*this, POLLOUT, [&] { return system_.write(descriptor_, bytes.data(), bytes.size()); }));
+  }
+}
+
+void File::write_at(std::string_view bytes, uint64_t offset) const {
+  while (!bytes.empty()) {
+    const size_t done = transfer(*this, POLLOUT, [&] {
+      return system_.pwrite(descriptor_, bytes.data(), bytes.size(), static_cast<off_t>(offset));
+    });
+    bytes.remove_prefix(done);
+    offset += done;
+  }
+}
+
+}  // namespace tallyho::os

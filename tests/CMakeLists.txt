@@ -1,0 +1,15 @@
+find_package(GTest REQUIRED)
+
+# One program for each folder of tests.
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
+foreach(source IN LISTS test_sources)
+  cmake_path(GET source PARENT_PATH folder)
+  if(NOT TARGET ${folder}_tests)
+    add_executable(${folder}_tests)
+    target_include_directories(${folder}_tests PRIVATE .)
+    target_compile_options(${folder}_tests PRIVATE -O0)
+    target_link_libraries(${folder}_tests PRIVATE tallyho_core GTest::gtest_main)
+    add_test(NAME ${folder} COMMAND ${folder}_tests --gtest_brief=1)
+  endif()
+  target_sources(${folder}_tests PRIVATE ${source})
+endforeach()
