@@ -1,0 +1,25 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "tallyho/run.hpp"
+
+namespace tallyho {
+
+struct Following {
+  std::chrono::milliseconds interval{1000};         // Between snapshots.
+  std::optional<std::chrono::seconds> window;       // Count only the latest records.
+  std::function<void(const std::string&)> on_note;  // Skipped records, rotations.
+};
+
+// Reads the inputs as `tail -F` does, from their start, and hands `sink` a whole result (begin, rows, end)
+// at each interval. Returns after a last one when every input is a pipe that has ended, or when
+// Options::stop asks. Throws Error.
+TALLYHO_API Summary follow(const Query& query, std::span<const Input> inputs, RowSink& sink,
+                           const Following& following = {}, const Options& options = {});
+
+}  // namespace tallyho
