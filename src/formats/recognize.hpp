@@ -1,0 +1,37 @@
+// Decides an input's format from the request, the input's name and its first records.
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "base/budget.hpp"
+#include "base/bytes.hpp"
+#include "formats/layout.hpp"
+#include "tallyho/run.hpp"
+
+namespace tallyho::formats {
+
+// A format is recognised from the records in this much of an input, or from its first, if that is longer.
+constexpr size_t kHeadSize = 16 * kKiB;
+
+enum class HeadEnd {
+  more,    // More bytes can be had now.
+  paused,  // A live pipe has nothing more for now.
+  end,     // The input ends here.
+};
+
+// Throws a usage Error for a request that is wrong whatever the input.
+void check_request(const Request& request);
+
+// `head` is the padded start of the input's text, without a byte order mark. Returns null where it needs
+// more of it, but never at the end. Throws an Error that names the input where the format is unknown, or
+// lacks a field.
+std::unique_ptr<Layout> recognize(const Request& request, std::string_view name, std::string_view head,
+                                  HeadEnd end, Budget& budget);
+
+// The format, and its fields with a few of their values. The format is empty where it needs more of the
+// head, as above.
+FieldList describe(const Reading& reading, std::string_view name, std::string_view head, HeadEnd end,
+                   Budget& budget);
+
+}  // namespace tallyho::formats

@@ -1,0 +1,81 @@
+#include "formats/suggest.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+#include <vector>
+
+#include "base/fail.hpp"
+
+namespace tallyho::formats {
+namespace {
+
+constexpr size_t kLongestCompared = 80;
+constexpr size_t kMostListed = 20;
+
+char fold_ascii(char byte) { return byte >= 'A' && byte <= 'Z' ? static_cast<char>(byte | 0x20) : byte; }
+
+std::string_view without_outer_spaces(std::string_view name) {
+  name.remove_prefix(std::min(name.find_first_not_of(" \t"), name.size()));
+  return name.substr(0, name.find_last_not_of(" \t") + 1);
+}
+
+std::string comparable(std::string_view name) {
+  std::string text(name.substr(0, kLongestCompared));
+  std::ranges::transform(text, text.begin(), fold_ascii);
+  return text;
+}
+
+// The fewest insertions, deletions, changes and swaps of neighbours that turn one into the other.
+size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  std::vector<size_t> above = row;
+  for (size_t i = 0; i < a.size(); ++i) {
+    const std::vector<size_t> two_above = std::exchange(above, row);
+    row[0] = i + 1;
+    for (size_t j = 0; j < b.size(); ++j) {
+      row[j + 1] = std::min({row[j] + 1, above[j + 1] + 1, above[j] + (a[i] == b[j] ? 0 : 1)});
+      const bool swapped = i > 0 && j > 0 && a[i] == b[j - 1] && a[i - 1] == b[j];
+      if (swapped) row[j + 1] = std::min(row[j + 1], two_above[j - 1] + 1);
+    }
+  }
+  return row.back();
+}
+
+// A slip of the fingers, or a part of a longer name: "uri" for "request.uri".
+const std::string* nearest_name(const std::string& wanted, std::span<const std::string> known) {
+  const std::string* nearest = nullptr;
+  size_t least = std::string::npos;
+  for (const std::string& name : known) {
+    const std::string candidate = comparable(name);
+    const size_t distance = edit_distance(wanted, candidate);
+    const bool near = distance <= (wanted.size() + 1) / 3 ||
+                      (wanted.size() > 2 && candidate.find(wanted) != std::string::npos) ||
+                      (candidate.size() > 2 && wanted.find(candidate) != std::string::npos);
+    if (near && distance < least) {
+      nearest = &name;
+      least = distance;
+    }
+  }
+  return nearest;
+}
+
+}  // namespace
+
+std::string suggestion(std::string_view name, std::span<const std::string> known) {
+  if (const std::string* nearest = nearest_name(comparable(name), known)) {
+    return concat("; did you mean ", quote(*nearest), '?');
+  }
+  std::string text;
+  for (const std::string& field : known.first(std::min(known.size(), kMostListed))) {
+    text += concat(text.empty() ? "; the fields are " : ", ", field.substr(0, kLongestCompared));
+  }
+  return known.size() > kMostListed ? text + "... (--fields lists them)" : text;
+}
+
+bool same_name(std::string_view a, std::string_view b) {
+  return std::ranges::equal(without_outer_spaces(a), without_outer_spaces(b), {}, fold_ascii, fold_ascii);
+}
+
+}  // namespace tallyho::formats

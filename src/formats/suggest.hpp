@@ -1,0 +1,21 @@
+// Field names: those that hold a time, and the one that a user may have meant.
+#pragma once
+
+#include <array>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace tallyho::formats {
+
+// Where a format has no time field of its own, in order of preference.
+inline constexpr std::array<std::string_view, 5> kTimeNames{"time", "timestamp", "@timestamp", "ts", "t"};
+
+// The end of a message about a name that is not known: "; did you mean 'status'?", or where none is near
+// "; the fields are a, b, c". Empty if there are no names.
+std::string suggestion(std::string_view name, std::span<const std::string> known);
+
+// Whether the names differ at most in ASCII case and outer spaces.
+bool same_name(std::string_view a, std::string_view b);
+
+}  // namespace tallyho::formats
