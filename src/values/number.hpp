@@ -9,17 +9,19 @@
 // One mark before exactly three digits could be either kind, so the separator of the file's cells decides:
 //
 //   separator     1,234       1.234
-//   , or none     1234        1.234
-//   tab or |      ambiguous   1.234
+//   ,             1234        1.234
 //   ;             1.234       ambiguous
+//   other, none   ambiguous   1.234
 #pragma once
 
-#include <array>
+#include <bit>
 #include <cstdint>
 #include <optional>
 #include <string_view>
 
+#include "base/bytes.hpp"
 #include "values/decimal.hpp"
+#include "values/digits.hpp"
 
 namespace tallyho {
 
@@ -41,7 +43,18 @@ Number read_spelt_number(std::string_view text, char separator);
 
 // `separator` is that of the CSV or TSV file that the text is from, else 0.
 inline Number read_number(std::string_view padded, char separator) {
-  return read_spelt_number(padded, separator);
+  if (padded.empty() || padded.size() > 8) return read_spelt_number(padded, separator);
+  uint64_t values = digit_values(load<uint64_t>(padded.data())) << (64 - 8 * padded.size());
+  size_t places = 0;
+  if (const uint64_t others = non_digits(values); others != 0) {
+    places = static_cast<size_t>(std::countl_zero(others)) / 8;
+    const bool one_point = (others & (others - 1)) == 0 && padded[padded.size() - 1 - places] == '.';
+    if (!one_point || places == 0 || separator == ';') return read_spelt_number(padded, separator);
+    const uint64_t whole_part = (others >> 7) - 1;
+    values = (values & whole_part) << 8 | (values & ~whole_part << 8);
+  }
+  return {static_cast<Decimal>(__uint128_t{eight_digits(values)} * kPowersOfTen[18 - places]),
+          Number::Status::number};
 }
 
 // For the command line: digits with an optional sign, point and exponent, below 10^20, and nothing else.
