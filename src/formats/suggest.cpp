@@ -6,19 +6,13 @@
 #include <vector>
 
 #include "base/fail.hpp"
+#include "formats/log_text.hpp"
 
 namespace tallyho::formats {
 namespace {
 
 constexpr size_t kLongestCompared = 80;
 constexpr size_t kMostListed = 20;
-
-char fold_ascii(char byte) { return byte >= 'A' && byte <= 'Z' ? static_cast<char>(byte | 0x20) : byte; }
-
-std::string_view without_outer_spaces(std::string_view name) {
-  name.remove_prefix(std::min(name.find_first_not_of(" \t"), name.size()));
-  return name.substr(0, name.find_last_not_of(" \t") + 1);
-}
 
 std::string comparable(std::string_view name) {
   std::string text(name.substr(0, kLongestCompared));
@@ -75,7 +69,7 @@ std::string suggestion(std::string_view name, std::span<const std::string> known
 }
 
 bool same_name(std::string_view a, std::string_view b) {
-  return std::ranges::equal(without_outer_spaces(a), without_outer_spaces(b), {}, fold_ascii, fold_ascii);
+  return std::ranges::equal(without_outer(a, " \t"), without_outer(b, " \t"), {}, fold_ascii, fold_ascii);
 }
 
 }  // namespace tallyho::formats

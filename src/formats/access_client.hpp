@@ -1,0 +1,18 @@
+// What stands before the time in an access log: [VHOST] ADDRESS[, ADDRESS...] IDENT USER
+#pragma once
+
+#include <string_view>
+
+#include "base/bytes.hpp"
+
+namespace tallyho::formats {
+
+struct Client {
+  std::string_view vhost = kMissing;
+  std::string_view addresses = kMissing;  // Starts with the first one, and may go on.
+  std::string_view user = kMissing;
+};
+
+Client split_client(std::string_view text);
+
+}  // namespace tallyho::formats

@@ -1,0 +1,26 @@
+// The fields of an access log that are parts of others: the path of a URL, the URL of a request.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "base/arena.hpp"
+
+namespace tallyho::formats {
+
+enum class Part : uint8_t {
+  whole,
+  address,  // Of a list of addresses.
+  method,   // Of a request.
+  target,
+  protocol,
+  path,  // Of a target.
+  query,
+  route,  // Of a path.
+};
+
+// Replaces each padded value by its part, which is empty where the value has none. kMissing stays so.
+void take_part(Part part, std::span<std::string_view> values, Arena& scratch);
+
+}  // namespace tallyho::formats
