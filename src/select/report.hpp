@@ -20,8 +20,9 @@ struct Edges {
   Charge charge;
 };
 
-// Bit i of a mask of fields stands for field i of the request. This one says that some record parsed.
+// In a mask of fields, this bit says that some record parsed. Fields past the 63rd have no other.
 constexpr uint64_t kRecordSeen = uint64_t{1} << 63;
+constexpr uint64_t field_bit(size_t index) { return index < 63 ? uint64_t{1} << index : kRecordSeen; }
 
 // What a chunk held besides keys. Summed over an input, it does not depend on where the chunks were cut.
 struct ChunkReport {

@@ -14,6 +14,8 @@ namespace tallyho::select {
 // Turns chunks into batches of keys and values. Each thread has its own.
 class Selector {
  public:
+  static size_t footprint(const Recipe& recipe, size_t chunk_size);
+
   Selector(const Selection& selection, Budget& budget);
   ~Selector();
 

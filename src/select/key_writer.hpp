@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/arena.hpp"
+#include "select/columns.hpp"
+#include "select/recipe.hpp"
+#include "select/selected.hpp"
+#include "text/matcher.hpp"
+
+namespace tallyho::select {
+
+// Thrown where a key cannot be rewritten.
+struct KeyFailure {
+  std::string_view place;
+  std::string reason;
+};
+
+// The last step: rewrites, folds and joins the fields of keys, and hands them to the sink.
+class KeyWriter {
+ public:
+  struct Draft {
+    std::span<const Column* const> fields;  // One for each of the recipe's keys.
+    const ValueColumns& values;
+    const Column& places;  // Where in the chunk each row comes from. Read only if there are replacers.
+    size_t size;
+  };
+
+  static size_t footprint(const Recipe& recipe, size_t longest_record);
+
+  KeyWriter(const Recipe& recipe, Budget& budget, text::Matcher& matcher);
+
+  void aim(SelectedSink& sink, bool baseline) {
+    sink_ = &sink;
+    baseline_ = baseline;
+  }
+
+  void write(const Draft& draft);
+
+ private:
+  size_t take_slice(const Draft& draft, size_t first);
+  std::string_view replace(std::string_view field, std::string_view place);
+  void join(size_t count);
+  void emit(std::span<const std::string_view> keys, const ValueColumns& values, size_t first);
+
+  const Recipe& recipe_;
+  text::Matcher& matcher_;
+  size_t first_text_field_;  // A time bucket is not rewritten.
+  TextColumns slice_;
+  Arena scratch_;
+  std::vector<std::string_view> row_;
+  std::vector<Values> values_;
+  SelectedSink* sink_ = nullptr;
+  bool baseline_ = false;
+};
+
+}  // namespace tallyho::select

@@ -1,0 +1,196 @@
+#include "select/record_reader.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "base/fail.hpp"
+#include "values/key.hpp"
+#include "values/number.hpp"
+
+namespace tallyho::select {
+namespace {
+
+using formats::Verdict;
+
+constexpr std::array<Verdict, kBatchSize> kAllParsed{};
+static_assert(Verdict{} == Verdict::parsed);
+
+std::string number_problem(std::string_view text, Number::Status status) {
+  if (status == Number::Status::too_large)
+    return concat(quote(text), " is too large: a value must be below 10^20");
+  if (status == Number::Status::ambiguous) {
+    return concat(quote(text), " is ambiguous: its mark may be a decimal point, or may group thousands");
+  }
+  return concat(quote(text), " is not a number");
+}
+
+}  // namespace
+
+size_t RecordReader::footprint(const Recipe& recipe, size_t chunk_size) {
+  // A parser copies only the values that hold escapes, which at worst is all that a batch has.
+  const size_t unescaped = recipe.request.fields.empty() ? 0 : chunk_size;
+  const size_t page = Block::page_size();
+  return TextColumns::footprint(Rows::column_count(recipe)) + ValueColumns::footprint(recipe) + unescaped +
+         (recipe.time ? sizeof(Clock) + page : 0) +
+         (recipe.folder && !recipe.field_filters.empty() ? page : 0);
+}
+
+RecordReader::RecordReader(const Recipe& recipe, Budget& budget, text::Matcher& matcher)
+    : recipe_(recipe),
+      matcher_(matcher),
+      rows_(recipe, budget),
+      values_(recipe, budget),
+      scratch_(budget),
+      condition_scratch_(budget) {
+  for (size_t i = 0; i < recipe.request.fields.size(); ++i) all_fields_ |= field_bit(i);
+}
+
+void RecordReader::start(const input::Chunk& chunk, const formats::Layout& layout, bool baseline,
+                         ChunkReport& report, Problems& problems) {
+  if (&layout != layout_ || chunk.input != input_) {
+    parser_ = layout.parser();
+    clock_.reset();
+    if (recipe_.time) clock_ = std::make_unique<Clock>(Clock{TimeReader(layout.times_are_utc)});
+    if (recipe_.every) clock_->buckets.emplace(*recipe_.every);
+    input_ = chunk.input;
+    layout_ = &layout;
+    fields_seen_ = 0;
+  }
+  parser_->start_chunk(chunk.context);
+  text_ = chunk.text;
+  baseline_ = baseline;
+  report_ = &report;
+  problems_ = &problems;
+}
+
+bool RecordReader::next() {
+  if (text_.empty() || problems_->stopped()) return false;
+  const bool ends_in_break = text_.back() == '\n';
+  report_->lines += parser_->split(text_, rows_.batch);
+  if (text_.empty() && !ends_in_break) --report_->lines;
+  report_->records += rows_.size();
+
+  // Until each field has been met, even the lines that filters will drop are parsed in search of it.
+  const bool searching = fields_seen_ != all_fields_;
+  if (searching || !recipe_.filters_lines()) parse();
+  if (searching) note_fields();
+  report_->fields_seen = fields_seen_;
+  if (recipe_.filters_lines()) {
+    filter_lines();
+    parse();
+  }
+  drop_unparsed();
+  filter_fields();
+  if (recipe_.every || (recipe_.time && !baseline_)) read_times();
+  read_values();
+  return true;
+}
+
+void RecordReader::parse() {
+  scratch_.clear();
+  parser_->parse(rows_.batch, scratch_);
+}
+
+void RecordReader::note_fields() {
+  const formats::RecordBatch& batch = rows_.batch;
+  for (size_t row = 0; row < batch.size && fields_seen_ != all_fields_; ++row) {
+    if (batch.verdicts[row] != Verdict::parsed) continue;
+    fields_seen_ |= kRecordSeen;
+    for (size_t i = 0; i < batch.columns.size(); ++i)
+      fields_seen_ |= is_missing(batch.columns[i][row]) ? 0 : field_bit(i);
+  }
+}
+
+void RecordReader::filter_lines() {
+  const Column& lines = rows_.batch.records;
+  for (const Recipe::LineFilter& filter : recipe_.line_filters) {
+    rows_.keep(*problems_,
+               [&](size_t row) { return matcher_.find(filter.pattern, lines[row]) == filter.keeps_matches; });
+  }
+  if (!recipe_.regex) return;
+  rows_.keep(*problems_, [&](size_t row) {
+    if (!matcher_.find(*recipe_.regex, lines[row])) return false;
+    for (size_t i = 0; i < recipe_.captures.size(); ++i) {
+      rows_[{Source::Kind::capture, i}][row] = matcher_.capture(recipe_.captures[i]);
+    }
+    return true;
+  });
+}
+
+void RecordReader::drop_unparsed() {
+  const formats::RecordBatch& batch = rows_.batch;
+  if (std::memcmp(batch.verdicts.data(), kAllParsed.data(), batch.size) == 0) return;
+  rows_.keep(*problems_, [&](size_t row) {
+    if (batch.verdicts[row] == Verdict::ignored) --report_->records;
+    if (batch.verdicts[row] == Verdict::bad) {
+      ++report_->skipped;
+      const std::string_view record = batch.records[row];
+      problems_->note(record, [&] { return concat(quote(record), " does not parse as ", layout_->format); });
+    }
+    return batch.verdicts[row] == Verdict::parsed;
+  });
+}
+
+void RecordReader::filter_fields() {
+  const Condition::Tools tools{matcher_, condition_scratch_, layout_->separator};
+  for (const Recipe::FieldFilter& filter : recipe_.field_filters) {
+    const Column& column = rows_[filter.source];
+    rows_.keep(*problems_, [&](size_t row) { return filter.condition.holds(column[row], tools); });
+  }
+}
+
+void RecordReader::read_times() {
+  const Column& texts = rows_[*recipe_.time];
+  int64_t bucket = 0;
+  std::string_view bucket_field;
+  rows_.keep(*problems_, [&](size_t row) {
+    const std::optional<Instant> time = clock_->reader.read(texts[row]);
+    if (!time) {
+      ++report_->skipped;
+      problems_->note(rows_.batch.records[row], [&] {
+        return texts[row].empty()
+                   ? std::string("the record has no time")
+                   : concat(quote(texts[row]), " is not a time: expected ISO 8601, access-log or Unix time");
+      });
+      return false;
+    }
+    if (!baseline_ &&
+        ((recipe_.since && *time < *recipe_.since) || (recipe_.until && *time >= *recipe_.until)))
+      return false;
+    if (!clock_->buckets) return true;
+    if (const int64_t start = clock_->buckets->start(time->seconds);
+        start != bucket || bucket_field.empty()) {
+      bucket = start;
+      bucket_field = time_field(start, scratch_);
+    }
+    rows_[{Source::Kind::bucket}][row] = bucket_field;
+    return true;
+  });
+}
+
+void RecordReader::read_numbers(const Column& texts, Columns<Decimal>::Column& numbers) {
+  const char separator = layout_->separator;
+  for (size_t row = 0, size = rows_.size(); row < size; ++row) {
+    const Number number = read_number(texts[row], separator);
+    numbers[row] = number.value;
+    if (number.status == Number::Status::number || number.status == Number::Status::missing) continue;
+    const auto reason = [&] { return number_problem(texts[row], number.status); };
+    if (number.status == Number::Status::too_large) {
+      problems_->stop(rows_.batch.records[row], reason());
+    } else {
+      ++report_->passed_over;
+      problems_->note(rows_.batch.records[row], reason);
+    }
+  }
+}
+
+void RecordReader::read_values() {
+  for (size_t i = 0; i < recipe_.numbers.size(); ++i)
+    read_numbers(rows_[recipe_.numbers[i]], values_.numbers[i]);
+  for (size_t i = 0; i < recipe_.texts.size(); ++i) {
+    std::ranges::transform(std::span(rows_[recipe_.texts[i]]).first(rows_.size()), values_.texts[i].begin(),
+                           [](std::string_view text) { return text == "-" ? kMissing : text; });
+  }
+}
+
+}  // namespace tallyho::select

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string_view>
+
+#include "base/arena.hpp"
+#include "formats/layout.hpp"
+#include "select/columns.hpp"
+#include "select/problems.hpp"
+#include "select/report.hpp"
+#include "select/rows.hpp"
+#include "text/matcher.hpp"
+#include "values/time.hpp"
+#include "values/time_buckets.hpp"
+
+namespace tallyho::select {
+
+// The first step: takes batches of records from a chunk, filters them, and reads their times and values.
+class RecordReader {
+ public:
+  static size_t footprint(const Recipe& recipe, size_t chunk_size);
+
+  RecordReader(const Recipe& recipe, Budget& budget, text::Matcher& matcher);
+
+  // The report and the problems are those of this chunk, and outlive its batches.
+  void start(const input::Chunk& chunk, const formats::Layout& layout, bool baseline, ChunkReport& report,
+             Problems& problems);
+
+  // Reads the next batch, which may be left with no rows. Returns false at the end of the chunk.
+  bool next();
+
+  Rows& rows() { return rows_; }
+  const ValueColumns& values() const { return values_; }
+
+ private:
+  struct Clock {
+    TimeReader reader;
+    std::optional<TimeBuckets> buckets;
+  };
+
+  void parse();
+  void note_fields();
+  void filter_lines();
+  void drop_unparsed();
+  void filter_fields();
+  void read_times();
+  void read_numbers(const Column& texts, Columns<Decimal>::Column& numbers);
+  void read_values();
+
+  const Recipe& recipe_;
+  text::Matcher& matcher_;
+  Rows rows_;
+  ValueColumns values_;
+  Arena scratch_;
+  Arena condition_scratch_;
+  uint64_t all_fields_ = kRecordSeen;
+
+  // Of the current input.
+  size_t input_ = 0;
+  const formats::Layout* layout_ = nullptr;
+  std::unique_ptr<formats::Parser> parser_;
+  std::unique_ptr<Clock> clock_;
+  uint64_t fields_seen_ = 0;
+
+  // Of the current chunk.
+  std::string_view text_;
+  bool baseline_ = false;
+  ChunkReport* report_ = nullptr;
+  Problems* problems_ = nullptr;
+};
+
+}  // namespace tallyho::select

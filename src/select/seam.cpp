@@ -1,0 +1,52 @@
+#include "select/seam.hpp"
+
+#include "base/fail.hpp"
+#include "select/key_writer.hpp"
+#include "select/ngrams.hpp"
+
+namespace tallyho::select {
+
+struct Seam::State {
+  State(const Recipe& recipe, Budget& budget)
+      : joiner(recipe.ngrams, budget),
+        scratch(budget),
+        matcher(budget, recipe.most_captures()),
+        keys(recipe, budget, matcher),
+        no_values(recipe, budget) {}
+
+  // Writes the n-grams that end in the words of an edge.
+  void feed(std::string_view edge) {
+    Column words;
+    scratch.clear();
+    std::string_view text = scratch.copy(edge);
+    const size_t count = text::Splitter(Split::tokens).split(text, words);
+    const size_t ngrams = count - std::min(count, joiner.lacking());
+    joiner.join({words.data(), count}, scratch);
+    keys.write({std::array{&std::as_const(words)}, no_values, words, ngrams});
+  }
+
+  NgramJoiner joiner;
+  Arena scratch;
+  text::Matcher matcher;
+  KeyWriter keys;
+  ValueColumns no_values;
+};
+
+Seam::Seam(const Selection& selection, Budget& budget) : recipe_(selection.recipe()), budget_(budget) {}
+Seam::~Seam() = default;
+
+void Seam::join(const Edges& edges, bool baseline, SelectedSink& sink) {
+  if (edges.head.empty()) return;
+  if (!state_) state_ = std::make_unique<State>(recipe_, budget_);
+  state_->keys.aim(sink, baseline);
+  try {
+    state_->feed(edges.head);
+  } catch (const KeyFailure& failure) {
+    fail(failure.reason);
+  }
+  if (edges.tail.empty()) return;
+  state_->joiner.forget();
+  state_->feed(edges.tail);
+}
+
+}  // namespace tallyho::select

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "base/arena.hpp"
+
+namespace tallyho::text {
+
+// Unicode full case folding. Invalid bytes stay as they are. Immutable.
+class CaseFolder {
+ public:
+  // Folding makes no text longer than this many times its length.
+  static constexpr size_t kGrowth = 3;
+
+  // For each character of two bytes, the two bytes that it folds to; or 0 if they are more or fewer.
+  using PairTable = std::array<uint16_t, 0x800>;
+
+  CaseFolder();
+
+  // Replaces each padded text with its folded copy.
+  void fold(std::span<std::string_view> texts, Arena& arena) const;
+  std::string_view fold(std::string_view padded, Arena& arena) const {
+    fold({&padded, 1}, arena);
+    return padded;
+  }
+
+ private:
+  PairTable pairs_{};
+};
+
+}  // namespace tallyho::text
