@@ -137,6 +137,15 @@ Number read_spelt_number(std::string_view text, char separator) {
   return no_number(Status::ambiguous);
 }
 
+char evident_decimal_mark(std::string_view text) {
+  text = trim_spaces(text);
+  const auto fits = [&](char mark) { return read_with_mark(text, mark, true).status == Status::number; };
+  for (const auto& [mark, other] : {std::pair('.', ','), std::pair(',', '.')}) {
+    if (text.find(mark) != std::string_view::npos && fits(mark) && !fits(other)) return mark;
+  }
+  return 0;
+}
+
 std::optional<Decimal> parse_decimal(std::string_view text) {
   const Number number = read_plain(text);
   return number.status == Status::number ? std::optional(number.value) : std::nullopt;

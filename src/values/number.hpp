@@ -57,6 +57,9 @@ inline Number read_number(std::string_view padded, char separator) {
           Number::Status::number};
 }
 
+// '.' or ',' if the text is a number with that decimal mark and not with the other; else 0.
+char evident_decimal_mark(std::string_view text);
+
 // For the command line: digits with an optional sign, point and exponent, below 10^20, and nothing else.
 std::optional<Decimal> parse_decimal(std::string_view text);
 

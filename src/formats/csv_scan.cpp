@@ -1,0 +1,259 @@
+#include "formats/csv_scan.hpp"
+
+#include <bit>
+#include <cstring>
+
+#include "base/simd.hpp"
+#define HWY_TARGET_INCLUDE "formats/csv_scan.cpp"
+#include <hwy/foreach_target.h>
+
+#include "formats/scan-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace tallyho::formats::HWY_NAMESPACE {
+
+// Tells what lies within quotes, in successive windows.
+class QuoteScanner {
+ public:
+  struct Masks {
+    uint64_t separators;
+    uint64_t breaks;
+    uint64_t quotes;  // Those that open or close.
+    uint64_t quoted;  // From each opening quote to just before its closing one.
+  };
+
+  explicit QuoteScanner(char separator, QuoteState state = {}) : separator_(separator), state_(state) {}
+
+  // The state that it keeps is the one after `size` bytes.
+  HWY_INLINE Masks scan(const char* at, size_t size = Window::kSize) {
+    const Window window(at);
+    Masks masks{window.equal(separator_), window.equal('\n'), window.equal('"'), 0};
+    for (;;) {
+      masks.quoted = prefix_parity(masks.quotes) ^ -state_.quoted;
+      const uint64_t before_opening = masks.separators | masks.breaks | masks.quotes;
+      const uint64_t strays = masks.quotes & masks.quoted & ~(before_opening << 1 | state_.may_open);
+      if (HWY_LIKELY(strays == 0)) {
+        state_ = {masks.quoted >> (size - 1) & 1, before_opening >> (size - 1) & 1};
+        return masks;
+      }
+      // The first is text for certain, which changes the meaning of the quotes after it.
+      masks.quotes ^= strays & -strays;
+    }
+  }
+
+  // The separators of cells, for find_marked().
+  HWY_INLINE uint64_t operator()(const char* at) {
+    const Masks masks = scan(at);
+    return masks.separators & ~masks.quoted;
+  }
+
+  QuoteState state() const { return state_; }
+
+ private:
+  char separator_;
+  QuoteState state_;
+};
+
+size_t find_last_row_end(std::string_view text, size_t from, char separator, QuoteState& state) {
+  QuoteScanner scanner(separator, state);
+  size_t last = std::string_view::npos;
+  const auto scan = [&](size_t at, size_t size) HWY_ATTR {
+    const QuoteScanner::Masks masks = scanner.scan(&text[at], size);
+    const uint64_t ends = masks.breaks & ~masks.quoted & first_bits(size);
+    last = ends != 0 ? at + Window::kSize - static_cast<size_t>(std::countl_zero(ends)) : last;
+  };
+  for (; from + Window::kSize <= text.size(); from += Window::kSize) scan(from, Window::kSize);
+  if (from < text.size()) scan(from, text.size() - from);
+  state = scanner.state();
+  return last;
+}
+
+RowSplit split_quoted_rows(std::string_view& text, char separator, Column& rows) {
+  std::array<const char*, kBatchSize + 2> ends;
+  QuoteScanner scanner(separator);
+  size_t count = 0;
+  uint64_t quoted_breaks = 0;
+  uint64_t doubts = 0;
+  uint64_t closed = 0;
+  const char* const end = end_of(text);
+  for (const char* at = text.data(); at < end && count <= kBatchSize - Window::kSize; at += Window::kSize) {
+    const auto [separators, breaks, quotes, quoted] = scanner.scan(at);
+    quoted_breaks |= breaks & quoted;
+    const uint64_t closing = quotes & ~quoted;
+    if (const uint64_t after = (closing << 1 | closed) & ~(separators | breaks | quotes); after != 0) {
+      doubts |= after & ~(Window(at).equal('\r') & Window(at + 1).equal('\n'));
+    }
+    closed = closing >> 63;
+
+    uint64_t row_ends = breaks & ~quoted;
+    const char** next = &ends[count];
+    count += static_cast<size_t>(std::popcount(row_ends));
+    do {  // Two at a time whether or not there are as many, to spare a branch.
+      for (int i = 0; i < 2; ++i, row_ends &= row_ends - 1) *next++ = at + std::countr_zero(row_ends);
+    } while (row_ends != 0);
+  }
+  while (count > 0 && ends[count - 1] >= end) --count;
+  if (count == 0) ends[count++] = end;
+
+  const char* begin = text.data();
+  for (size_t i = 0; i < count; ++i) {
+    rows[i] = {begin, ends[i] != begin && ends[i][-1] == '\r' ? ends[i] - 1 : ends[i]};
+    begin = ends[i] + 1;
+  }
+  const size_t lines = quoted_breaks == 0 ? count : count_line_breaks({text.data(), ends[count - 1]}) + 1;
+  text = {std::min(begin, end), end};
+  return {count, lines, doubts != 0};
+}
+
+HWY_INLINE const char* find_separator(const char* at, const char* end, size_t skip, Dialect dialect) {
+  return dialect.quoting ? find_marked(at, end, skip, QuoteScanner(dialect.separator))
+                         : find_marked(at, end, skip, Delimiters{dialect.separator});
+}
+
+std::string_view first_written_cell(std::string_view rest, Dialect dialect) {
+  return {rest.data(), find_separator(rest.data(), end_of(rest), 0, dialect)};
+}
+
+HWY_INLINE std::string_view cell_value(const char* at, const char* end, Dialect dialect, Arena& scratch) {
+  if (!dialect.quoting || *at != '"' || at == end) return {at, find_byte(at, end, dialect.separator)};
+  const char* const quote = find_byte(at + 1, end, '"');
+  if (quote + 1 >= end || quote[1] != '"') return {at + 1, quote};
+  const std::string_view cell = first_written_cell({at, end}, dialect);
+  return scratch.commit(unquote_cell(scratch.reserve(cell.size()), cell, dialect));
+}
+
+// A column at a time: the rows do not depend on each other, so the processor works on several at once.
+void find_wanted_cells(RecordBatch& batch, std::span<const WantedCell> wanted, Dialect dialect,
+                       Arena& scratch) {
+  const size_t size = batch.size;
+  std::array<const char*, kBatchSize>
+      starts;  // Of the cell at `place`. Past the row's end where it has none.
+  for (size_t row = 0; row < size; ++row) starts[row] = batch.records[row].data();
+  size_t place = 0;
+  for (const WantedCell& cell : wanted) {
+    const size_t steps = cell.place - std::exchange(place, cell.place);
+    Column& column = batch.columns[cell.column];
+    for (size_t row = 0; row < size; ++row) {
+      const char* const end = end_of(batch.records[row]);
+      if (steps != 0) starts[row] = find_separator(starts[row], end, steps - 1, dialect) + 1;
+      column[row] = starts[row] > end ? kMissing : cell_value(starts[row], end, dialect, scratch);
+    }
+  }
+}
+
+}  // namespace tallyho::formats::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace tallyho::formats {
+namespace {
+
+size_t last_byte_before(std::string_view text, size_t end, char byte) {
+  const void* const found = memrchr(text.data(), byte, end);
+  return found == nullptr ? text.npos : static_cast<size_t>(static_cast<const char*>(found) - text.data());
+}
+
+// Cutting is serial, so it scans only from a place near the end that is certain to lie outside quotes.
+class QuotedRowCutter final : public input::Cutter {
+ public:
+  explicit QuotedRowCutter(char separator) : separator_(separator) {}
+
+  size_t cut(std::string_view fresh) override {
+    const auto find_last = TALLYHO_DISPATCH(find_last_row_end);
+    if (const size_t from = unquoted_place(fresh); from != fresh.npos) {
+      QuoteState state;
+      if (const size_t last = find_last(fresh, from, separator_, state); last != fresh.npos) {
+        state_ = state;
+        return last;
+      }
+    }
+    return find_last(fresh, 0, separator_, state_);
+  }
+
+  std::string_view unfinished() const override { return state_.quoted != 0 ? "a quote is not closed" : ""; }
+
+ private:
+  // A place before the last line break that is outside quotes and not at one, or npos. A lone quote after
+  // ordinary text either closes a cell or is text itself, so what follows it is such a place.
+  size_t unquoted_place(std::string_view text) const {
+    constexpr int kMostTries = 16;
+    size_t at = last_byte_before(text, text.size(), '\n');
+    for (int tries = 0; tries < kMostTries && at != text.npos && at != 0; ++tries) {
+      const size_t quote = last_byte_before(text, at, '"');
+      if (quote == text.npos && tries == 0 && state_.quoted == 0) return at;
+      if (quote == text.npos || quote == 0) break;
+      const char before = text[quote - 1];
+      if (before != separator_ && before != '\n' && before != '"' && text[quote + 1] != '"') return quote + 1;
+      at = quote;
+    }
+    return text.npos;
+  }
+
+  char separator_;
+  QuoteState state_;
+};
+
+// Calls `put` with each byte within a quoted cell, and returns what follows its closing quote.
+std::string_view read_quoted(std::string_view cell, const auto& put) {
+  for (size_t at = 1; at < cell.size(); ++at) {
+    if (cell[at] == '"' && (++at == cell.size() || cell[at] != '"')) return cell.substr(at);
+    put(cell[at]);
+  }
+  return {};
+}
+
+bool is_quoted(std::string_view cell, Dialect dialect) { return dialect.quoting && cell.starts_with('"'); }
+
+}  // namespace
+
+std::unique_ptr<input::Cutter> row_cutter(Dialect dialect) {
+  if (!dialect.quoting) return std::make_unique<input::Cutter>();
+  return std::make_unique<QuotedRowCutter>(dialect.separator);
+}
+
+RowSplit split_rows(std::string_view& text, Dialect dialect, Column& rows) {
+  if (dialect.quoting && !text.empty())
+    return TALLYHO_DISPATCH(split_quoted_rows)(text, dialect.separator, rows);
+  const size_t count = split_lines(text, rows);
+  return {count, count, false};
+}
+
+void find_cells(RecordBatch& batch, std::span<const WantedCell> wanted, Dialect dialect, Arena& scratch) {
+  TALLYHO_DISPATCH(find_wanted_cells)(batch, wanted, dialect, scratch);
+}
+
+std::string_view first_cell(std::string_view rest, Dialect dialect) {
+  return TALLYHO_DISPATCH(first_written_cell)(rest, dialect);
+}
+
+char* unquote_cell(char* to, std::string_view cell, Dialect dialect) {
+  if (!is_quoted(cell, dialect)) return to + cell.copy(to, cell.size());
+  read_quoted(cell, [&](char byte) { *to++ = byte; });
+  return to;
+}
+
+bool is_empty_cell(std::string_view cell, Dialect dialect) {
+  if (!is_quoted(cell, dialect)) return is_blank_line(cell);
+  const std::string_view rest = without_leading(cell.substr(1), " \t");
+  return rest.starts_with('"') && is_blank_line(rest.substr(1));
+}
+
+bool is_empty_row(std::string_view row, Dialect dialect) {
+  for (const char byte : row) {
+    if (byte != dialect.separator && byte != '"' && !is_space_or_tab(byte)) return false;
+  }
+  bool empty = true;
+  for_each_cell(row, dialect, [&](std::string_view cell) { empty = empty && is_empty_cell(cell, dialect); });
+  return empty;
+}
+
+bool is_malformed_row(std::string_view row, Dialect dialect) {
+  bool malformed = false;
+  for_each_cell(row, dialect, [&](std::string_view cell) {
+    if (is_quoted(cell, dialect) && !is_blank_line(read_quoted(cell, [](char /*byte*/) {}))) malformed = true;
+  });
+  return malformed;
+}
+
+}  // namespace tallyho::formats
+#endif
