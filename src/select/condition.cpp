@@ -22,7 +22,7 @@ struct Clause {
 };
 
 Clause split_clause(std::string_view source) {
-  const size_t name_end = source.starts_with('"') ? source.find('"', 1) : 1;
+  const size_t name_end = source.starts_with('"') ? source.find('"', 1) : 0;
   for (size_t at = name_end; at < source.size(); ++at) {
     for (const std::string_view op : kOperators) {
       if (source.substr(at).starts_with(op)) return {source.substr(0, at), op, source.substr(at + op.size())};
