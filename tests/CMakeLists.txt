@@ -13,3 +13,13 @@ foreach(source IN LISTS test_sources)
   endif()
   target_sources(${folder}_tests PRIVATE ${source})
 endforeach()
+
+# Each file of end-to-end tests drives the command that $TALLYHO names.
+file(GLOB e2e_sources CONFIGURE_DEPENDS e2e/test_*.py)
+foreach(source IN LISTS e2e_sources)
+  cmake_path(GET source STEM module)
+  string(REPLACE test_ e2e_ name ${module})
+  add_test(NAME ${name} COMMAND python3 -B -m unittest ${module} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/e2e)
+  set_tests_properties(${name} PROPERTIES
+    ENVIRONMENT "TALLYHO=$<TARGET_FILE:tallyho>;TALLYHO_SANITIZE=${TALLYHO_SANITIZE}")
+endforeach()

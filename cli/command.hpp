@@ -1,0 +1,42 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "tallyho/output.hpp"
+#include "tallyho/run.hpp"
+#include "tallyho/saved.hpp"
+
+namespace tallyho::cli {
+
+// What a command line asks for.
+struct Command {
+  std::string (*document)() = nullptr;  // Help, say, to print in place of a run.
+
+  Query query;
+  Options options;
+  std::vector<Input> inputs;
+  Input next_input;  // Gathers --range and --name until their file comes.
+  bool implied_stdin = false;
+
+  std::optional<Form> form;
+  Destination destination;
+  bool list_fields = false;
+  bool stats = false;
+
+  bool follow = false;
+  std::optional<std::chrono::seconds> window;
+  std::optional<std::chrono::seconds> interval;
+};
+
+// Throws an Error of the kind `usage`.
+Command parse_command(std::span<char*> arguments);
+
+[[noreturn]] inline void refuse(const std::string& message) { throw Error(Error::Kind::usage, message); }
+
+inline std::string in_quotes(std::string_view text) { return '\'' + std::string(text) + '\''; }
+
+}  // namespace tallyho::cli

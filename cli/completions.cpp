@@ -1,0 +1,71 @@
+#include "documents.hpp"
+#include "flags.hpp"
+
+namespace tallyho::cli {
+namespace {
+
+// How a shell spells each way to complete a flag's value.
+struct Completers {
+  std::string files;
+  std::string folders;
+  std::string before_choices;
+  std::string after_choices;
+  std::string nothing;
+
+  std::string of(const Flag& flag) const {
+    if (flag.value == "FILE") return files;
+    if (flag.value == "DIR") return folders;
+    return flag.choices.empty() ? nothing : before_choices + std::string(flag.choices) + after_choices;
+  }
+};
+
+std::string double_quoted(std::string_view text) { return '"' + escaped(text, "\"$\\", "\\") + '"'; }
+
+}  // namespace
+
+std::string bash_completion() {
+  const Completers completers{"compopt -o default", "compopt -o dirnames", "words='", "'", ":"};
+  std::string names;
+  std::string cases;
+  for (const Flag& flag : flags()) {
+    names += (names.empty() ? "" : " ") + flag.long_form();
+    if (flag.value.empty()) continue;
+    cases += "    " + (flag.letter != 0 ? flag.short_form() + " | " : "") + flag.long_form() + ") " +
+             completers.of(flag) + " ;;\n";
+  }
+  return "_tallyho() {\n  local words=\n  case $3 in\n" + cases + "    *) if [[ $2 == -* ]]; then words='" +
+         names + "'; else compopt -o default; fi ;;\n" +
+         "  esac\n  mapfile -t COMPREPLY < <(compgen -W \"$words\" -- \"$2\")\n}\n"
+         "complete -F _tallyho tallyho\n";
+}
+
+std::string zsh_completion() {
+  const Completers completers{"_files", "_files -/", "(", ")", " "};
+  std::string text = "#compdef tallyho\n_arguments -s -S \\\n";
+  for (const Flag& flag : flags()) {
+    std::string rest = '[' + escaped(flag.summary, "[]:", "\\") + ']';
+    for (const std::string_view word : words_of(flag.value)) {
+      rest += ':' + escaped(word, ":", "\\") + ':' + completers.of(flag);
+    }
+    const auto add = [&](const std::string& form, const char* joined_value) {
+      text += "  " + double_quoted('*' + form + (flag.value.empty() ? "" : joined_value) + rest) + " \\\n";
+    };
+    if (flag.letter != 0) add(flag.short_form(), "+");
+    add(flag.long_form(), "=");
+  }
+  return text + "  '*:file:_files'\n";
+}
+
+std::string fish_completion() {
+  const Completers completers{" -r -F", " -x -a '(__fish_complete_directories)'", " -x -a '", "'", " -x"};
+  std::string text;
+  for (const Flag& flag : flags()) {
+    text.append("complete -c tallyho -l ").append(flag.name);
+    if (flag.letter != 0) text.append(" -s ") += flag.letter;
+    if (!flag.value.empty()) text += completers.of(flag);
+    text += " -d " + double_quoted(flag.summary) + '\n';
+  }
+  return text;
+}
+
+}  // namespace tallyho::cli

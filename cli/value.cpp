@@ -1,0 +1,88 @@
+#include "value.hpp"
+
+#include <charconv>
+
+#include "command.hpp"
+#include "tallyho/units.hpp"
+
+namespace tallyho::cli {
+namespace {
+
+[[noreturn]] void expected(const std::string& form, const std::string& text) {
+  refuse("expected " + form + ", not " + in_quotes(text));
+}
+
+std::optional<uint64_t> whole_number(std::string_view text) {
+  uint64_t number = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  if (error != std::errc() || end != text.end()) return std::nullopt;
+  return number;
+}
+
+}  // namespace
+
+uint64_t Value::number(uint64_t least, uint64_t most) const {
+  const std::optional<uint64_t> parsed = whole_number(text);
+  if (!parsed) expected("a whole number", text);
+  if (*parsed < least) expected("at least " + std::to_string(least), text);
+  if (*parsed > most) expected("at most " + std::to_string(most), text);
+  return *parsed;
+}
+
+unsigned Value::positive() const {
+  return static_cast<unsigned>(number(1, std::numeric_limits<unsigned>::max()));
+}
+
+const std::string& Value::filled() const {
+  if (text.empty()) refuse("the value is empty");
+  return text;
+}
+
+char Value::delimiter() const {
+  if (text == "\\t" || text == "tab") return '\t';
+  if (text.size() != 1 || text == "\n") expected("one ASCII character, such as ',' or tab", text);
+  return text[0];
+}
+
+size_t Value::memory() const {
+  const size_t bytes = parse_size(text);
+  if (bytes < Options::kSmallestMemory) expected("at least 1M", text);
+  return bytes;
+}
+
+std::vector<Field> Value::fields() const {
+  std::vector<Field> list(1);
+  bool quoted = false;
+  for (const char byte : text) {
+    if (byte == '"' && (quoted || list.back().empty())) quoted = !quoted;
+    if (byte == ',' && !quoted) {
+      list.emplace_back();
+    } else {
+      list.back() += byte;
+    }
+  }
+  for (const Field& field : list) {
+    if (field.empty() || quoted) expected("numbers or names between commas, such as 1,7 or ip,url", text);
+  }
+  return list;
+}
+
+Measure Value::percentile() const {
+  const size_t colon = text.find(':');
+  if (colon == std::string::npos || colon == 0 || colon + 1 == text.size()) {
+    expected("PERCENT:FIELD, such as 95:duration", text);
+  }
+  return {Measure::Kind::percentile, text.substr(colon + 1), text.substr(0, colon)};
+}
+
+Input::Range Value::range() const {
+  const size_t colon = text.find(':');
+  const std::optional<uint64_t> begin = whole_number(text.substr(0, colon));
+  const std::optional<uint64_t> end = whole_number(text.substr(colon + 1));
+  if (colon == std::string::npos || !begin || !end || *begin > *end) {
+    expected("two ascending offsets, such as 0:1048576", text);
+  }
+  return {*begin, *end};
+}
+
+}  // namespace tallyho::cli

@@ -1,0 +1,123 @@
+#include "output/glyphs.hpp"
+
+#include <utf8proc.h>
+
+#include <algorithm>
+#include <string>
+
+namespace tallyho::output {
+namespace {
+
+// How one character is shown.
+struct Glyph {
+  std::string_view text;
+  size_t width;
+};
+
+// Whether Markdown would act on the ASCII character at `at`, or make a link or an emoji of what is around it.
+bool is_markup(std::string_view text, size_t at) {
+  const char next = at + 1 < text.size() ? text[at + 1] : ' ';
+  if (text[at] == ':') return next != ' ' && (next < '0' || next > '9');
+  if (text[at] == '.') return text.substr(0, at).ends_with("www");
+  return std::string_view("\\`*_[]<>|&~$@#").find(text[at]) != std::string_view::npos;
+}
+
+std::string_view spell_control(const Character& character, Spelling& space) {
+  if (character.code == '\t') return "\\t";
+  if (character.code == '\n') return "\\n";
+  if (character.code == '\r') return "\\r";
+  if (character.bytes.size() == 1)
+    return spell_hex("\\x", static_cast<uint8_t>(character.bytes[0]), 2, space);
+  const auto code = static_cast<uint32_t>(character.code);
+  return code <= 0xFFFF ? spell_hex("\\u", code, 4, space) : spell_hex("\\U", code, 8, space);
+}
+
+void for_each_glyph(std::string_view text, Medium medium, const auto& visit) {
+  Spelling space;
+  for (std::string_view rest = text; !rest.empty();) {
+    const size_t at = text.size() - rest.size();
+    const Character character = take_character(rest);
+    if (!character.valid() || character.is_control()) {
+      const std::string_view spelled = spell_control(character, space);
+      visit(Glyph{spelled, spelled.size()});
+    } else if (character.bytes.size() > 1) {
+      visit(Glyph{character.bytes, static_cast<size_t>(utf8proc_charwidth(character.code))});
+    } else {
+      if (medium == Medium::markdown && is_markup(text, at)) visit(Glyph{"\\", 1});
+      visit(Glyph{character.bytes, 1});
+    }
+  }
+}
+
+constexpr auto kNotPlainAscii = [](auto bytes) { return (bytes < ' ') | (bytes > '~'); };
+
+}  // namespace
+
+bool Character::is_control() const {
+  if (code < 0xA0) return code < ' ' || code > '~';
+  if (code == 0x200C || code == 0x200D) return false;  // The joiners are part of words and emoji.
+  const utf8proc_category_t category = utf8proc_category(code);
+  return category == UTF8PROC_CATEGORY_CF || category == UTF8PROC_CATEGORY_ZL ||
+         category == UTF8PROC_CATEGORY_ZP;
+}
+
+Character take_character(std::string_view& text) {
+  int32_t code = static_cast<uint8_t>(text[0]);
+  utf8proc_ssize_t size = 1;
+  if (code >= 0x80) {
+    size = utf8proc_iterate(reinterpret_cast<const uint8_t*>(text.data()), std::ssize(text), &code);
+  }
+  const Character character{text.substr(0, size < 0 ? 1 : static_cast<size_t>(size)), size < 0 ? -1 : code};
+  text.remove_prefix(character.bytes.size());
+  return character;
+}
+
+std::string_view spell_hex(std::string_view prefix, uint32_t number, size_t digits, Spelling& space) {
+  char* next = std::copy(prefix.begin(), prefix.end(), space.data());
+  while (digits-- > 0) *next++ = "0123456789ABCDEF"[number >> (4 * digits) & 0xF];
+  return {space.data(), next};
+}
+
+size_t shown_width(std::string_view text, Medium medium) {
+  if (medium == Medium::terminal && std::ranges::none_of(text, kNotPlainAscii)) return text.size();
+  size_t width = 0;
+  for_each_glyph(text, medium, [&](const Glyph& glyph) { width += glyph.width; });
+  return width;
+}
+
+void put_shown(Writer& out, std::string_view text, Medium medium) {
+  if (medium == Medium::terminal && out.put_unless(text, kNotPlainAscii)) return;
+  for_each_glyph(text, medium, [&](const Glyph& glyph) { out.put(glyph.text); });
+}
+
+size_t put_shortened(Writer& out, std::string_view text, size_t width) {
+  const size_t whole = shown_width(text);
+  if (whole <= width) {
+    put_shown(out, text);
+    return whole;
+  }
+  const size_t head_end = width / 2;
+  const size_t tail_start = whole - (width - head_end - 1);
+  size_t position = 0;
+  size_t taken = 1;
+  bool kept = true;
+  for_each_glyph(text, Medium::terminal, [&](const Glyph& glyph) {
+    // A mark of no width stays or goes with the character that it sits on.
+    const bool keep = glyph.width == 0 ? kept : position + glyph.width <= head_end || position >= tail_start;
+    if (kept && !keep) out.put("\u2026");
+    if (keep) out.put(glyph.text);
+    taken += keep ? glyph.width : 0;
+    position += glyph.width;
+    kept = keep;
+  });
+  return taken;
+}
+
+}  // namespace tallyho::output
+
+std::string tallyho::printable(std::string_view text) {
+  std::string shown;
+  output::for_each_glyph(text, output::Medium::terminal,
+                         [&](const output::Glyph& glyph) { shown += glyph.text; });
+  return shown;
+}

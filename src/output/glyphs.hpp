@@ -1,0 +1,38 @@
+// Untrusted bytes as text that people can see, and that can do nothing else.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+#include "output/writer.hpp"
+
+namespace tallyho::output {
+
+// A code point, or one byte of invalid UTF-8.
+struct Character {
+  std::string_view bytes;
+  int32_t code = 0;
+
+  bool valid() const { return code >= 0; }
+  // Whether a display would obey it or hide it, rather than show it.
+  bool is_control() const;
+};
+
+// Removes the first character of a text that is not empty.
+Character take_character(std::string_view& text);
+
+using Spelling = std::array<char, 12>;
+// `prefix`, then the number in hexadecimal. The result lives in `space`.
+std::string_view spell_hex(std::string_view prefix, uint32_t number, size_t digits, Spelling& space);
+
+enum class Medium { terminal, markdown };
+
+// Widths are in a terminal's columns, of the text as it is shown.
+size_t shown_width(std::string_view text, Medium medium = Medium::terminal);
+void put_shown(Writer& out, std::string_view text, Medium medium = Medium::terminal);
+// Leaves out the middle of a text that is wider than `width`. Returns the width that it took.
+size_t put_shortened(Writer& out, std::string_view text, size_t width);
+
+}  // namespace tallyho::output
