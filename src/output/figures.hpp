@@ -1,0 +1,45 @@
+// Numbers for people.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "output/writer.hpp"
+
+namespace tallyho::output {
+
+// An exact decimal, cut before its point so that points can be aligned.
+struct Figure {
+  std::string whole;  // With its sign, and commas between thousands. "-" where there is no value.
+  std::string_view fraction;
+};
+
+Figure figure_of(std::string_view decimal, bool plus_sign = false);
+std::string with_commas(uint64_t number);
+
+// Close enough to draw; 0 where there is no value.
+double approximate(std::string_view decimal);
+
+// "12.5%". Only none is 0.0%, and only all is 100.0%.
+constexpr size_t kShareWidth = 6;
+std::string share_text(uint64_t part, uint64_t total);
+
+// "+35%", "-8%", "new" or "gone".
+constexpr size_t kTrendWidth = 6;
+std::string trend_text(double now, double before);
+
+// Draws values other than 0 as bars from zero: to the right, or to the left for those below it.
+class BarScale {
+ public:
+  void include(double value);
+  // Returns the columns that it took of `width`. A value beyond the scale ends in an arrow.
+  size_t draw(Writer& out, double value, size_t width) const;
+
+ private:
+  double lowest_ = 0;
+  double highest_ = 0;
+};
+
+}  // namespace tallyho::output

@@ -1,0 +1,54 @@
+// Which columns a table has, and how wide they are.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "output/glyphs.hpp"
+#include "tallyho/result.hpp"
+
+namespace tallyho::output {
+
+struct Column {
+  enum class Kind { number, change, share, trend, bar, key };
+
+  Kind kind = Kind::number;
+  std::string title;
+  size_t index = 0;  // Of the number or the key in a row.
+
+  size_t whole = 0;     // The widest cell seen; of a number, the widest part before its point...
+  size_t fraction = 0;  // ...and from it on.
+  size_t width = 0;     // What fit() allows.
+
+  bool aligns_left() const { return kind == Kind::bar || kind == Kind::key; }
+};
+
+// What stands for a key that would not be seen; empty for any other.
+std::string_view label_of(std::string_view key);
+
+class TableLayout {
+ public:
+  static constexpr size_t kGap = 2;
+
+  TableLayout(const Header& header, Medium medium);
+
+  // Makes room for a row. Returns whether fit() is due.
+  bool widen(const Row& row);
+  // Shares a terminal's columns out. Off one, no key is shortened.
+  void fit(std::optional<size_t> columns);
+
+  const std::vector<Column>& columns() const { return columns_; }
+
+ private:
+  size_t bar_width(size_t free, size_t wanted_by_keys) const;
+  void shrink_keys(size_t excess);
+
+  Medium medium_;
+  bool histogram_;
+  std::vector<Column> columns_;
+};
+
+}  // namespace tallyho::output
