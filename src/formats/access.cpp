@@ -104,7 +104,7 @@ HWY_INLINE Client client_of(std::string_view line, const Landmarks& marks) {
 
 HWY_INLINE std::string_view bytes_after(const char* status, const char* end) {
   const char* const start = status + 4;
-  if (start >= end || start[-1] != ' ' || !(is_ascii_digit(*start) || *start == '-')) return kMissing;
+  if (start >= end || start[-1] != ' ' || !(is_digit(*start) || *start == '-')) return kMissing;
   return {start, find_byte(start, end, ' ')};
 }
 

@@ -23,7 +23,7 @@ bool starts_address_list(std::string_view word) {
 }
 
 bool is_numeric_address(std::string_view word) {
-  return (is_ascii_digit(word[0]) && std::ranges::count(word, '.') == 3) ||
+  return (is_digit(word[0]) && std::ranges::count(word, '.') == 3) ||
          word.find("::") != std::string_view::npos || std::ranges::count(word, ':') == 7;
 }
 

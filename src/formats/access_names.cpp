@@ -55,9 +55,7 @@ constexpr auto kNameRules = std::to_array<NameRule>({
 });
 
 std::optional<Derivation> derive_name(std::string_view name, std::span<const std::string> variables) {
-  const auto found =
-      std::ranges::find_if(variables, [&](const auto& other) { return same_name(name, other); });
-  if (found != variables.end()) return Derivation{.variable = static_cast<size_t>(found - variables.begin())};
+  if (const std::optional<size_t> found = find_name(name, variables)) return Derivation{.variable = *found};
   for (const NameRule& rule : kNameRules) {
     if (!same_name(rule.name, name) || rule.source == rule.name) continue;
     if (std::optional<Derivation> derivation = derive_name(rule.source, variables)) {

@@ -67,8 +67,8 @@ HWY_INLINE RequestLine split_request(std::string_view request) {
     const char* const space = request.data() + capitals;
     const char* const tail = end_of(request) - kTail;
     if (HWY_LIKELY(space[0] == ' ' && space[1] != ' ' && tail[-1] != ' ' &&
-                   std::memcmp(tail, " HTTP/", 6) == 0 && is_ascii_digit(tail[6]) && tail[7] == '.' &&
-                   is_ascii_digit(tail[8]))) {
+                   std::memcmp(tail, " HTTP/", 6) == 0 && is_digit(tail[6]) && tail[7] == '.' &&
+                   is_digit(tail[8]))) {
       return {{request.data(), space}, {space + 1, tail}, {tail + 1, end_of(request)}};
     }
   }

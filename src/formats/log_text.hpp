@@ -2,18 +2,19 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
 
 #include "base/bytes.hpp"
+#include "base/lines.hpp"
+#include "values/digits.hpp"
 
 namespace tallyho::formats {
 
-constexpr bool is_ascii_digit(char byte) { return byte >= '0' && byte <= '9'; }
 constexpr bool is_ascii_letter(char byte) { return (byte | 0x20) >= 'a' && (byte | 0x20) <= 'z'; }
 constexpr bool is_space_or_tab(char byte) { return byte == ' ' || byte == '\t'; }
-constexpr char fold_ascii(char byte) { return is_ascii_letter(byte) ? static_cast<char>(byte | 0x20) : byte; }
 
 inline const char* end_of(std::string_view text) { return text.data() + text.size(); }
 
@@ -36,6 +37,16 @@ inline std::string_view without_nul_padding(std::string_view line) {
   return line.size() < 2 ? line : without_leading(line, {"\0", 1});
 }
 
+// Visits the lines of padded text that are not blank, without their NUL padding.
+void for_each_log_line(std::string_view text, const auto& visit) {
+  std::array<std::string_view, kBatchSize> lines;
+  while (const size_t count = split_lines(text, lines)) {
+    for (size_t i = 0; i < count; ++i) {
+      if (const std::string_view line = without_nul_padding(lines[i]); !is_blank_line(line)) visit(line);
+    }
+  }
+}
+
 // Whether an odd number of backslashes stands right before `at`, from `begin` on.
 inline bool is_escaped(const char* begin, const char* at) {
   const char* run = at;
@@ -45,13 +56,13 @@ inline bool is_escaped(const char* begin, const char* at) {
 
 // Whether the padded text from `at` to `end` starts with three digits and no more.
 inline bool starts_with_status(const char* at, const char* end) {
-  return end - at >= 3 && is_ascii_digit(at[0]) && is_ascii_digit(at[1]) && is_ascii_digit(at[2]) &&
-         (end - at == 3 || !is_ascii_digit(at[3]));
+  return end - at >= 3 && is_digit(at[0]) && is_digit(at[1]) && is_digit(at[2]) &&
+         (end - at == 3 || !is_digit(at[3]));
 }
 
 // Whether the padded text starts like 10/Oct/2000:13:55:36 or 2000-10-10T13:55:36.
 inline bool starts_with_log_time(const char* at, const char* end) {
-  return end - at >= 19 && is_ascii_digit(at[0]) &&
+  return end - at >= 19 && is_digit(at[0]) &&
          ((at[2] == '/' && at[14] == ':' && at[17] == ':') ||
           (at[4] == '-' && at[13] == ':' && at[16] == ':'));
 }
@@ -59,7 +70,8 @@ inline bool starts_with_log_time(const char* at, const char* end) {
 // Text to be compared with many places in padded input. Its first eight bytes take one comparison.
 class Literal {
  public:
-  explicit Literal(std::string_view text = {}) : text_(text) {
+  Literal() = default;
+  explicit Literal(std::string_view text) : text_(text) {
     const size_t size = std::min(text.size(), sizeof word_);
     std::copy_n(text.data(), size, reinterpret_cast<char*>(&word_));
     std::fill_n(reinterpret_cast<char*>(&mask_), size, '\xFF');

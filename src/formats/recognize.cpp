@@ -2,17 +2,89 @@
 
 #include <algorithm>
 
+#include "base/fail.hpp"
 #include "formats/access.hpp"
+#include "formats/csv.hpp"
+#include "formats/csv_head.hpp"
 #include "formats/fields.hpp"
+#include "formats/guess.hpp"
+#include "formats/json.hpp"
+#include "formats/log_format.hpp"
+#include "formats/log_syntax.hpp"
+#include "formats/log_text.hpp"
+#include "formats/logfmt.hpp"
+#include "formats/w3c.hpp"
 
 namespace tallyho::formats {
+namespace {
 
-void check_request(const Request& /*request*/) {}
+// The format as far as it does not depend on the input's bytes.
+Format settled_format(const Request& request, std::string_view name) {
+  if (request.reading.format != Format::automatic) return request.reading.format;
+  if (request.fields.empty() && !request.needs_time) return Format::fields;
+  if (const Format named = format_by_name(name); named != Format::automatic) return named;
+  return request.needs_time || asks_for_names(request) ? Format::automatic : Format::fields;
+}
 
-std::unique_ptr<Layout> recognize(const Request& request, std::string_view /*name*/,
-                                  std::string_view /*head*/, HeadEnd /*end*/, Budget& /*budget*/) {
-  const bool numbers = std::ranges::all_of(request.fields, &FieldRef::number);
-  return numbers ? fields_layout(request) : access_layout(request);
+std::unique_ptr<Layout> unrecognised_layout(const Request& request, const Head& head,
+                                            std::string_view lines) {
+  if (!asks_for_names(request)) return fields_layout(request);
+  if (head.end == HeadEnd::paused && head.text.size() <= kHeadSize) return nullptr;
+  std::optional<std::string> first_line;
+  for_each_log_line(lines, [&](std::string_view line) {
+    if (!first_line) first_line = quote(line);
+  });
+  // An input without records lacks no name, and logfmt takes any.
+  if (!first_line) return logfmt_layout(request, lines);
+  const FieldRef& field = *std::ranges::find(request.fields, size_t{0}, &FieldRef::number);
+  fail("cannot find ", field.is_time() ? "a time" : concat("the field ", quote(field.name)),
+       ", as the format is not recognised; the first line is ", *first_line, ". Use field numbers",
+       field.is_time() ? " with --time" : "", ", -e, --format or --log-format");
+}
+
+std::unique_ptr<Layout> choose_layout(const Request& request, std::string_view name, const Head& head) {
+  if (!request.reading.log_format.empty()) return log_format_layout(request);
+  Format format = settled_format(request, name);
+  if (format == Format::fields) return fields_layout(request);
+  if (format == Format::access) return access_layout(request);
+
+  const std::optional<std::string_view> lines = head.lines();
+  if (!lines) return nullptr;
+  if (format == Format::automatic) format = format_by_content(request, head, *lines);
+  switch (format) {
+    case Format::access: return access_layout(request);
+    case Format::json: return json_layout(request, *lines);
+    case Format::logfmt: return logfmt_layout(request, *lines);
+    case Format::w3c: return w3c_layout(request, *lines);
+    case Format::csv:
+    case Format::tsv: return table_layout(format, request, head.text, head.whole());
+    default: return unrecognised_layout(request, head, *lines);
+  }
+}
+
+}  // namespace
+
+void check_request(const Request& request) {
+  const Reading& reading = request.reading;
+  if (!reading.log_format.empty()) {
+    if (reading.format != Format::automatic && reading.format != Format::access) {
+      fail_usage("--log-format describes the format itself; leave out --format");
+    }
+    parse_log_format(reading.log_format);
+  }
+  if (reading.delimiter == '\n') fail_usage("-d cannot be a line break, which ends a record");
+  if (reading.delimiter && (reading.format == Format::json || reading.format == Format::w3c)) {
+    fail_usage("-d has no meaning with --format ", reading.format == Format::json ? "json" : "w3c");
+  }
+}
+
+std::unique_ptr<Layout> recognize(const Request& request, std::string_view name, std::string_view head,
+                                  HeadEnd end, Budget& /*budget*/) {
+  try {
+    return choose_layout(request, name, {head, end});
+  } catch (const Error& error) {
+    throw Error(error.kind(), concat(name, ": ", error.what()));
+  }
 }
 
 }  // namespace tallyho::formats

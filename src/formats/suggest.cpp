@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "base/fail.hpp"
-#include "formats/log_text.hpp"
+#include "values/scanner.hpp"
 
 namespace tallyho::formats {
 namespace {
@@ -16,7 +16,7 @@ constexpr size_t kMostListed = 20;
 
 std::string comparable(std::string_view name) {
   std::string text(name.substr(0, kLongestCompared));
-  std::ranges::transform(text, text.begin(), fold_ascii);
+  std::ranges::transform(text, text.begin(), ascii_lower);
   return text;
 }
 
@@ -69,7 +69,15 @@ std::string suggestion(std::string_view name, std::span<const std::string> known
 }
 
 bool same_name(std::string_view a, std::string_view b) {
-  return std::ranges::equal(without_outer(a, " \t"), without_outer(b, " \t"), {}, fold_ascii, fold_ascii);
+  return equal_ignoring_case(trim_spaces(a), trim_spaces(b));
+}
+
+std::optional<size_t> find_name(std::string_view name, std::span<const std::string> known) {
+  auto found = std::ranges::find(known, name);
+  if (found == known.end()) {
+    found = std::ranges::find_if(known, [&](const std::string& other) { return same_name(name, other); });
+  }
+  return found == known.end() ? std::nullopt : std::optional(static_cast<size_t>(found - known.begin()));
 }
 
 }  // namespace tallyho::formats

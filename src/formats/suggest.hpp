@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -17,5 +18,8 @@ std::string suggestion(std::string_view name, std::span<const std::string> known
 
 // Whether the names differ at most in ASCII case and outer spaces.
 bool same_name(std::string_view a, std::string_view b);
+
+// The index of the name that is equal, or failing that of the first that is the same in this way.
+std::optional<size_t> find_name(std::string_view name, std::span<const std::string> known);
 
 }  // namespace tallyho::formats

@@ -1,0 +1,97 @@
+#include "formats/guess.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "formats/access.hpp"
+#include "formats/csv.hpp"
+#include "formats/csv_head.hpp"
+#include "formats/json.hpp"
+#include "formats/log_text.hpp"
+#include "formats/logfmt.hpp"
+#include "formats/w3c.hpp"
+#include "values/scanner.hpp"
+
+namespace tallyho::formats {
+namespace {
+
+bool remove_extension(std::string_view& name, std::string_view extension) {
+  const size_t stem = name.size() - std::min(extension.size(), name.size());
+  if (!equal_ignoring_case(name.substr(stem), extension)) return false;
+  name = name.substr(0, stem);
+  return true;
+}
+
+// The strictest test comes first: an access line may well end in key=value pairs.
+Format format_of_line(std::string_view line) {
+  if (is_w3c_header(line)) return Format::w3c;
+  if (looks_like_json(line)) return Format::json;
+  if (is_access_line(line)) return Format::access;
+  return is_logfmt_line(line) ? Format::logfmt : Format::automatic;
+}
+
+// Each line votes for the format that it fits.
+class Ballot {
+ public:
+  explicit Ballot(std::string_view lines) {
+    for_each_log_line(lines, [&](std::string_view line) {
+      const Format format = format_of_line(line);
+      if (total_++ == 0) first_ = format;
+      ++votes_[static_cast<size_t>(format)];
+    });
+  }
+
+  size_t total() const { return total_; }
+  size_t votes(Format format) const { return votes_[static_cast<size_t>(format)]; }
+  Format first() const { return first_; }
+
+  Format leader() const {
+    const Format best = std::ranges::max({Format::access, Format::json, Format::logfmt}, {},
+                                         [&](Format format) { return votes(format); });
+    return votes(best) == 0 ? Format::automatic : best;
+  }
+
+ private:
+  std::array<size_t, static_cast<size_t>(Format::w3c) + 1> votes_{};
+  size_t total_ = 0;
+  Format first_ = Format::automatic;
+};
+
+// The cells below such a header may hold anything, log lines too.
+bool starts_with_header(const Request& request, const Head& head) {
+  if (!asks_for_names(request)) return false;
+  const TableHead table = TableHead::choose(Format::csv, request, head.text, head.whole());
+  const std::optional<HeadRow> header = table.row_with_names(request);
+  return header && header->index == 0;
+}
+
+}  // namespace
+
+std::optional<std::string_view> Head::lines() const {
+  if (text.size() <= kHeadSize && end == HeadEnd::more) return std::nullopt;
+  if (text.size() <= kHeadSize && whole()) return text;
+  const size_t first_record = text.find_first_not_of(std::string_view(" \t\r\n\0", 5));
+  const size_t first_end = text.find('\n', first_record);
+  if (first_end == std::string_view::npos) return whole() ? std::optional(text) : std::nullopt;
+  return text.substr(0, text.rfind('\n', std::max(first_end, kHeadSize - 1)) + 1);
+}
+
+Format format_by_name(std::string_view file_name) {
+  for (const std::string_view packed : {".gz", ".zst", ".zstd", ".xz", ".bz2"})
+    remove_extension(file_name, packed);
+  if (remove_extension(file_name, ".csv")) return Format::csv;
+  return remove_extension(file_name, ".tsv") ? Format::tsv : Format::automatic;
+}
+
+Format format_by_content(const Request& request, const Head& head, std::string_view lines) {
+  const Ballot ballot(lines);
+  if (ballot.votes(Format::w3c) > 0) return Format::w3c;
+  if (ballot.total() == 0) return Format::automatic;
+  const Format leader = ballot.leader();
+  const bool majority = leader != Format::automatic && 2 * ballot.votes(leader) >= ballot.total();
+  if (majority && (ballot.first() != Format::automatic || !starts_with_header(request, head))) return leader;
+  // A server's start-up messages may outnumber its first records.
+  return looks_like_table(request, head.text, head.whole()).value_or(leader);
+}
+
+}  // namespace tallyho::formats

@@ -1,0 +1,27 @@
+// The evidence for a format: an input's name, and its first records.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "formats/layout.hpp"
+#include "formats/recognize.hpp"
+
+namespace tallyho::formats {
+
+struct Head {
+  std::string_view text;  // Padded.
+  HeadEnd end = HeadEnd::end;
+
+  bool whole() const { return end == HeadEnd::end; }
+
+  // The lines that a format is judged by, which are the same however much more the text holds. Nothing if
+  // they have not all been read.
+  std::optional<std::string_view> lines() const;
+};
+
+// Format::automatic where the evidence points to none.
+Format format_by_name(std::string_view file_name);
+Format format_by_content(const Request& request, const Head& head, std::string_view lines);
+
+}  // namespace tallyho::formats

@@ -1,0 +1,208 @@
+#include "formats/w3c.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "base/simd.hpp"
+#include "formats/suggest.hpp"
+#define HWY_TARGET_INCLUDE "formats/w3c.cpp"
+#include <hwy/foreach_target.h>
+
+#include "formats/scan-inl.hpp"
+
+#ifndef TALLYHO_FORMATS_W3C_SCALAR
+#define TALLYHO_FORMATS_W3C_SCALAR
+namespace tallyho::formats {
+namespace {
+
+constexpr size_t kNoW3cCell = std::string_view::npos;
+
+// Where the latest #Fields line puts what the query asks for.
+struct W3cCells {
+  struct Source {
+    size_t cell = kNoW3cCell;
+    size_t date = kNoW3cCell;  // The cell to put in front, where `cell` is the time of day.
+  };
+
+  size_t count = 0;
+  std::vector<Source> sources;  // One for each column.
+};
+
+}  // namespace
+}  // namespace tallyho::formats
+#endif
+
+HWY_BEFORE_NAMESPACE();
+namespace tallyho::formats::HWY_NAMESPACE {
+
+HWY_INLINE std::string_view w3c_value(std::string_view line, bool tabs, W3cCells::Source source,
+                                      Arena& scratch) {
+  if (source.cell == kNoW3cCell) return kMissing;
+  const std::string_view value = tabs ? nth_cell(line, source.cell, '\t') : nth_word(line, source.cell);
+  if (source.date == kNoW3cCell) return value;
+  const std::string_view date = tabs ? nth_cell(line, source.date, '\t') : nth_word(line, source.date);
+  char* const middle = copy_padded(scratch.reserve(date.size() + 1 + value.size()), date);
+  *middle = 'T';
+  return scratch.commit(copy_padded(middle + 1, value));
+}
+
+// A record has as many cells as there are names, between tabs or else between spaces.
+void parse_w3c(RecordBatch& batch, const W3cCells& cells, Arena& scratch) {
+  for (size_t i = 0, size = batch.size; i < size; ++i) {
+    const std::string_view line = without_nul_padding(batch.records[i]);
+    const size_t words = count_marked(line, WordStarts());
+    const bool tabs = cells.count > 1 && count_marked(line, Delimiters{'\t'}) + 1 == cells.count;
+    if (words == 0 || (!tabs && words != cells.count)) {
+      batch.verdicts[i] = words == 0 ? Verdict::ignored : Verdict::bad;
+      continue;
+    }
+    batch.verdicts[i] = Verdict::parsed;
+    for (size_t column = 0; column < cells.sources.size(); ++column) {
+      batch.columns[column][i] = w3c_value(line, tabs, cells.sources[column], scratch);
+    }
+  }
+}
+
+}  // namespace tallyho::formats::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace tallyho::formats {
+namespace {
+
+constexpr std::string_view kW3cHeaderStart = "#Fields:";
+// Headers are kept outside the budget, so what goes beyond this is dropped.
+constexpr size_t kLongestW3cHeader = 4 * kKiB;
+
+std::vector<std::string> w3c_names(std::string_view header) {
+  constexpr std::string_view kSpaces = " \t\r";
+  std::vector<std::string> names;
+  std::string_view rest = header.substr(0, kLongestW3cHeader).substr(kW3cHeaderStart.size());
+  while (!(rest = without_leading(rest, kSpaces)).empty()) {
+    rest.remove_prefix(names.emplace_back(rest.substr(0, rest.find_first_of(kSpaces))).size());
+  }
+  return names;
+}
+
+W3cCells::Source locate_w3c_field(const FieldRef& field, std::span<const std::string> names) {
+  const auto cell_of = [&](std::string_view name) { return find_name(name, names).value_or(kNoW3cCell); };
+  if (field.number != 0) return {field.number <= names.size() ? field.number - 1 : kNoW3cCell};
+  if (!field.is_time()) return {cell_of(field.name)};
+  for (const std::string_view name : kTimeNames) {
+    if (const size_t cell = cell_of(name); cell != kNoW3cCell) {
+      return {cell, name == "time" ? cell_of("date") : kNoW3cCell};
+    }
+  }
+  return {};
+}
+
+// Remembers the latest whole #Fields line.
+class W3cCutter : public input::Cutter {
+ public:
+  size_t cut(std::string_view fresh) override {
+    size_t at = directive_.empty() ? 0 : take_directive(fresh);
+    while ((at = fresh.find('#', at)) != std::string_view::npos) {
+      const bool starts_line = at == 0 ? at_line_start_ : fresh[at - 1] == '\n';
+      at += starts_line ? take_directive(fresh.substr(at)) : 1;
+    }
+    if (!fresh.empty()) at_line_start_ = fresh.back() == '\n';
+    return Cutter::cut(fresh);
+  }
+
+  input::Context context() const override { return header_; }
+
+ private:
+  // Returns how much of the text belongs to the directive.
+  size_t take_directive(std::string_view text) {
+    const size_t size = std::min(text.find('\n'), text.size());
+    directive_ += text.substr(0, std::min(size, kLongestW3cHeader - directive_.size()));
+    if (size < text.size()) {
+      if (is_w3c_header(directive_)) header_ = std::make_shared<const std::string>(directive_);
+      directive_.clear();
+    }
+    return size;
+  }
+
+  bool at_line_start_ = true;
+  std::string directive_;  // That has begun and not yet ended.
+  input::Context header_;
+};
+
+class W3cParser : public Parser {
+ public:
+  explicit W3cParser(std::span<const FieldRef> fields) : fields_(fields.begin(), fields.end()) {}
+
+  void start_chunk(const input::Context& context) override {
+    use_header(context ? std::string_view(*context) : kW3cHeaderStart);
+  }
+
+  // Directives never reach the line filters, and the records of a batch share one header.
+  size_t split(std::string_view& text, RecordBatch& batch) override {
+    const char* const end = end_of(text);
+    const size_t count = split_lines(text, batch.records);
+    batch.size = 0;
+    for (size_t i = 0; i < count; ++i) {
+      const std::string_view line = batch.records[i];
+      if (is_w3c_header(line)) {
+        if (batch.size > 0 && line != header_) {
+          text = {line.data(), end};
+          return i;
+        }
+        use_header(line);
+      } else if (!without_nul_padding(line).starts_with('#')) {
+        batch.records[batch.size++] = line;
+      }
+    }
+    return count;
+  }
+
+  void parse(RecordBatch& batch, Arena& scratch) override {
+    TALLYHO_DISPATCH(parse_w3c)(batch, cells_, scratch);
+  }
+
+ private:
+  void use_header(std::string_view header) {
+    if (header == header_) return;
+    header_ = header.substr(0, kLongestW3cHeader);
+    const std::vector<std::string> names = w3c_names(header_);
+    cells_ = {names.size()};
+    for (const FieldRef& field : fields_) cells_.sources.push_back(locate_w3c_field(field, names));
+  }
+
+  std::vector<FieldRef> fields_;
+  std::string header_;
+  W3cCells cells_;
+};
+
+class W3cLayout : public Layout {
+ public:
+  explicit W3cLayout(const Request& request) : fields_(request.fields) {
+    format = "w3c";
+    splittable = false;
+    times_are_utc = true;
+  }
+
+  std::unique_ptr<Parser> parser() const override { return std::make_unique<W3cParser>(fields_); }
+  std::unique_ptr<input::Cutter> cutter() const override { return std::make_unique<W3cCutter>(); }
+
+ private:
+  std::vector<FieldRef> fields_;
+};
+
+}  // namespace
+
+bool is_w3c_header(std::string_view line) { return line.starts_with(kW3cHeaderStart); }
+
+std::unique_ptr<Layout> w3c_layout(const Request& request, std::string_view lines) {
+  auto layout = std::make_unique<W3cLayout>(request);
+  for_each_log_line(lines, [&](std::string_view line) {
+    if (!is_w3c_header(line)) return;
+    for (std::string& name : w3c_names(line)) {
+      if (std::ranges::count(layout->names, name) == 0) layout->names.push_back(std::move(name));
+    }
+  });
+  return layout;
+}
+
+}  // namespace tallyho::formats
+#endif
