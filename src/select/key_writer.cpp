@@ -15,21 +15,32 @@ constexpr Column kNoKeys = [] {
   return keys;
 }();
 
-bool copies_keys(const Recipe& recipe) { return recipe.keys.size() > 1 || recipe.rewrites_keys(); }
+// A time bucket is never rewritten.
+size_t first_text_field(const Recipe& recipe) { return recipe.every ? 1 : 0; }
+
+size_t fields_to_fold(const Recipe& recipe) {
+  return recipe.folder
+             ? recipe.keys.size() - first_text_field(recipe) - (recipe.folds_before_splitting() ? 1 : 0)
+             : 0;
+}
+
+bool copies_keys(const Recipe& recipe) {
+  return recipe.keys.size() > 1 || !recipe.replacers.empty() || fields_to_fold(recipe) > 0;
+}
+
 size_t slice_columns(const Recipe& recipe) { return copies_keys(recipe) ? recipe.keys.size() : 0; }
 
 }  // namespace
 
 size_t KeyWriter::footprint(const Recipe& recipe, size_t longest_record) {
-  const size_t copies =
-      (recipe.replacers.empty() ? 0 : 2) + (recipe.folder ? 2 : 0) + (recipe.keys.size() > 1 ? 1 : 0);
+  const size_t copies = (recipe.replacers.empty() ? 0 : 2) + (fields_to_fold(recipe) > 0 ? 4 : 0) +
+                        (recipe.keys.size() > 1 ? 1 : 0);
   return TextColumns::footprint(slice_columns(recipe)) + copies * (kSliceBytes + longest_record);
 }
 
 KeyWriter::KeyWriter(const Recipe& recipe, Budget& budget, text::Matcher& matcher)
     : recipe_(recipe),
       matcher_(matcher),
-      first_text_field_(recipe.every ? 1 : 0),
       slice_(budget, slice_columns(recipe)),
       scratch_(budget),
       row_(recipe.keys.size()),
@@ -37,17 +48,17 @@ KeyWriter::KeyWriter(const Recipe& recipe, Budget& budget, text::Matcher& matche
 
 void KeyWriter::write(const Draft& draft) {
   if (draft.size == 0) return;
-  if (draft.fields.empty() || !copies_keys(recipe_)) {
+  if (slice_.all().empty()) {
     const Column& keys = draft.fields.empty() ? kNoKeys : *draft.fields[0];
     emit({keys.data(), draft.size}, draft.values, 0);
     return;
   }
   for (size_t first = 0; first < draft.size;) {
     scratch_.clear();
-    const size_t count = take_slice(draft, first);
-    if (recipe_.folder) {
-      for (Column& column : slice_.all().subspan(first_text_field_))
-        recipe_.folder->fold({column.data(), count}, scratch_);
+    const size_t count =
+        recipe_.replacers.empty() ? take_slice(draft, first) : take_replaced_slice(draft, first);
+    for (Column& column : slice_.all().subspan(first_text_field(recipe_), fields_to_fold(recipe_))) {
+      recipe_.folder->fold({column.data(), count}, scratch_);
     }
     if (row_.size() > 1) join(count);
     emit({slice_[0].data(), count}, draft.values, first);
@@ -55,19 +66,32 @@ void KeyWriter::write(const Draft& draft) {
   }
 }
 
-// Moves rows to the slice, with their replacements made, and returns how many.
+// Moves rows to the slice, and returns how many.
 size_t KeyWriter::take_slice(const Draft& draft, size_t first) {
-  size_t count = 0;
-  for (size_t bytes = 0; first + count < draft.size && bytes + scratch_.used() < kSliceBytes; ++count) {
+  // Each field has an equal share of the bytes, so that the work goes column by column.
+  const size_t share = kSliceBytes / (draft.fields.size());
+  size_t count = draft.size - first;
+  for (size_t i = 0; i < draft.fields.size(); ++i) {
+    const std::string_view* const from = &(*draft.fields[i])[first];
+    Column& to = slice_[i];
+    size_t row = 0;
+    for (size_t bytes = 0; row < count && bytes <= share; ++row) bytes += (to[row] = from[row]).size();
+    count = row;
+  }
+  return count;
+}
+
+// Likewise, row by row, since nothing bounds what a replacement makes.
+size_t KeyWriter::take_replaced_slice(const Draft& draft, size_t first) {
+  size_t row = first;
+  for (size_t bytes = 0; row < draft.size && std::max(bytes, scratch_.used()) < kSliceBytes; ++row) {
     for (size_t i = 0; i < draft.fields.size(); ++i) {
-      std::string_view field = (*draft.fields[i])[first + count];
-      if (!recipe_.replacers.empty() && i >= first_text_field_)
-        field = replace(field, draft.places[first + count]);
-      slice_[i][count] = field;
+      std::string_view& field = slice_[i][row - first] = (*draft.fields[i])[row];
+      if (i >= first_text_field(recipe_)) field = replace(field, draft.places[row]);
       bytes += field.size();
     }
   }
-  return count;
+  return row - first;
 }
 
 std::string_view KeyWriter::replace(std::string_view field, std::string_view place) {

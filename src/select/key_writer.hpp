@@ -42,14 +42,14 @@ class KeyWriter {
 
  private:
   size_t take_slice(const Draft& draft, size_t first);
+  size_t take_replaced_slice(const Draft& draft, size_t first);
   std::string_view replace(std::string_view field, std::string_view place);
   void join(size_t count);
   void emit(std::span<const std::string_view> keys, const ValueColumns& values, size_t first);
 
   const Recipe& recipe_;
   text::Matcher& matcher_;
-  size_t first_text_field_;  // A time bucket is not rewritten.
-  TextColumns slice_;
+  TextColumns slice_;  // None where keys pass as they are.
   Arena scratch_;
   std::vector<std::string_view> row_;
   std::vector<Values> values_;

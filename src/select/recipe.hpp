@@ -39,7 +39,8 @@ struct Recipe {
   explicit Recipe(const Query& query);
 
   bool filters_lines() const { return !line_filters.empty() || regex; }
-  bool rewrites_keys() const { return !replacers.empty() || folder; }
+  // Folding a text is faster than folding its words, but replacers must see them as they were.
+  bool folds_before_splitting() const { return folder && splitter && replacers.empty(); }
   // Whether a word has nothing from its record: no group, no value, no field that holds it.
   bool words_cross_lines() const {
     return splitter && keys.size() == 1 && keys[0].kind == Source::Kind::record && measures.empty();

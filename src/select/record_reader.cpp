@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "base/fail.hpp"
+#include "text/literal.hpp"
 #include "values/key.hpp"
 #include "values/number.hpp"
 
@@ -101,12 +102,22 @@ void RecordReader::note_fields() {
   }
 }
 
-void RecordReader::filter_lines() {
-  const Column& lines = rows_.batch.records;
-  for (const Recipe::LineFilter& filter : recipe_.line_filters) {
+void RecordReader::apply(const Recipe::LineFilter& filter) {
+  const std::span<const std::string_view> lines(rows_.batch.records.data(), rows_.size());
+  if (lines.empty()) return;
+  if (filter.pattern.is_literal()) {
+    text::LiteralSweep sweep({lines.front().data(), lines.back().data() + lines.back().size()},
+                             filter.pattern.literal());
+    rows_.keep(*problems_, [&](size_t row) { return sweep.occurs_in(lines[row]) == filter.keeps_matches; });
+  } else {
     rows_.keep(*problems_,
                [&](size_t row) { return matcher_.find(filter.pattern, lines[row]) == filter.keeps_matches; });
   }
+}
+
+void RecordReader::filter_lines() {
+  const Column& lines = rows_.batch.records;
+  for (const Recipe::LineFilter& filter : recipe_.line_filters) apply(filter);
   if (!recipe_.regex) return;
   rows_.keep(*problems_, [&](size_t row) {
     if (!matcher_.find(*recipe_.regex, lines[row])) return false;

@@ -42,6 +42,7 @@ class RecordReader {
 
   void parse();
   void note_fields();
+  void apply(const Recipe::LineFilter& filter);
   void filter_lines();
   void drop_unparsed();
   void filter_fields();

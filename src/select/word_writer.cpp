@@ -6,9 +6,17 @@
 namespace tallyho::select {
 namespace {
 
-constexpr size_t kNgramBytes = 8 * kKiB;
+// A batch ends early once its n-grams, or its folded texts, take this much.
+constexpr size_t kCopiedBytes = 8 * kKiB;
+constexpr size_t kFoldedPiece = 4 * kKiB;
 
 size_t word_columns(const Recipe& recipe) { return recipe.keys.size() + (recipe.replacers.empty() ? 0 : 1); }
+
+// Whether nothing but a line end lies between them.
+bool are_neighbours(std::string_view line, std::string_view next) {
+  const char* const end = line.data() + line.size();
+  return next.data() == end + (*end == '\r' ? 2 : 1);
+}
 
 void keep_edge(std::string_view words, std::string& edge, Charge& charge) {
   charge.resize(charge.bytes() + words.size());
@@ -19,7 +27,8 @@ void keep_edge(std::string_view words, std::string& edge, Charge& charge) {
 
 size_t WordWriter::footprint(const Recipe& recipe, size_t chunk_size) {
   return TextColumns::footprint(word_columns(recipe)) + ValueColumns::footprint(recipe) +
-         (recipe.ngrams > 1 ? 2 * kNgramBytes + chunk_size : 0);
+         (recipe.ngrams > 1 ? 4 * kCopiedBytes + chunk_size : 0) +
+         (recipe.folds_before_splitting() ? 2 * (kCopiedBytes + chunk_size) : 0);
 }
 
 WordWriter::WordWriter(const Recipe& recipe, Budget& budget, KeyWriter& keys)
@@ -30,30 +39,57 @@ WordWriter::WordWriter(const Recipe& recipe, Budget& budget, KeyWriter& keys)
       values_(recipe, budget),
       joiner_(recipe.ngrams, budget),
       ngrams_(budget),
+      folded_(budget),
       edges_{.charge = {budget, 0}} {
   for (const Column& column : columns_.all().first(recipe.keys.size())) fields_.push_back(&column);
 }
 
 void WordWriter::write(const KeyWriter::Draft& rows) {
-  const bool apart = !recipe_.words_cross_lines();
+  const Column& texts = *rows.fields.back();
   for (size_t row = 0; row < rows.size; ++row) {
-    for (std::string_view text = (*rows.fields.back())[row]; !text.empty();) {
-      const size_t count = add_words(text);
-      if (apart) inherit(rows, row, count);
-      size_ += count;
-      if (full()) flush();
+    if (recipe_.words_cross_lines()) {
+      const char* const start = texts[row].data();
+      while (row + 1 < rows.size && are_neighbours(texts[row], texts[row + 1])) ++row;
+      add_text({start, texts[row].data() + texts[row].size()}, [](size_t) {});
+    } else {
+      add_text(texts[row], [&](size_t count) { inherit(rows, row, count); });
+      joiner_.forget();
     }
-    if (apart) joiner_.forget();
   }
   flush();
 }
 
 void WordWriter::write(std::string_view text) {
-  while (!text.empty()) {
-    size_ += add_words(text);
-    if (full()) flush();
-  }
+  add_text(text, [](size_t) {});
   flush();
+}
+
+// `complete` is told how many keys have just been put after those of the batch.
+void WordWriter::add_text(std::string_view text, const auto& complete) {
+  while (!text.empty()) {
+    std::string_view piece = recipe_.folds_before_splitting() ? take_folded(text) : std::exchange(text, {});
+    while (!piece.empty()) {
+      const size_t count = add_words(piece);
+      complete(count);
+      size_ += count;
+      if (size_ == kBatchSize || ngrams_.used() >= kCopiedBytes) flush();
+    }
+  }
+}
+
+// Takes whole words from the front of the text.
+std::string_view WordWriter::take_folded(std::string_view& text) {
+  size_t size = std::string_view::npos;
+  for (size_t most = kFoldedPiece; size == std::string_view::npos; most += most / 4) {
+    size = most < text.size() ? recipe_.splitter->last_cut(text.substr(0, most)) : text.size();
+  }
+  if (folded_.used() + size >= kCopiedBytes) {
+    flush();
+    folded_.clear();
+  }
+  const std::string_view piece = text.substr(0, size);
+  text.remove_prefix(size);
+  return recipe_.folder->fold(piece, folded_);
 }
 
 // Puts keys from the front of the text after those of the batch, and returns how many.
@@ -78,8 +114,6 @@ void WordWriter::inherit(const KeyWriter::Draft& rows, size_t row, size_t count)
   for (size_t i = 0; i < recipe_.numbers.size(); ++i) repeat(rows.values.numbers[i], values_.numbers[i]);
   for (size_t i = 0; i < recipe_.texts.size(); ++i) repeat(rows.values.texts[i], values_.texts[i]);
 }
-
-bool WordWriter::full() const { return size_ == kBatchSize || ngrams_.used() >= kNgramBytes; }
 
 void WordWriter::flush() {
   keys_.write({fields_, values_, columns_.all().back(), std::exchange(size_, 0)});

@@ -29,9 +29,10 @@ class WordWriter {
   Edges end_stream();
 
  private:
+  void add_text(std::string_view text, const auto& complete);
+  std::string_view take_folded(std::string_view& text);
   size_t add_words(std::string_view& text);
   void inherit(const KeyWriter::Draft& rows, size_t row, size_t count);
-  bool full() const;
   void flush();
 
   const Recipe& recipe_;
@@ -44,6 +45,7 @@ class WordWriter {
 
   NgramJoiner joiner_;
   Arena ngrams_;
+  Arena folded_;
   Edges edges_;
 };
 

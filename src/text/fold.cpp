@@ -1,5 +1,5 @@
 // Folding seldom changes a character's length. So a text is copied with its ASCII in lower case, and the few
-// other characters that may have a case are mended in place.
+// other characters that may have a case are mended in the copy.
 #include "text/fold.hpp"
 
 #include <utf8proc.h>
@@ -8,62 +8,15 @@
 
 #include "base/simd.hpp"
 #include "text/utf8.hpp"
-#include "values/scanner.hpp"
 #define HWY_TARGET_INCLUDE "text/fold.cpp"
 #include <hwy/foreach_target.h>
 
 #include "text/utf8-inl.hpp"
 
-#ifndef TALLYHO_TEXT_FOLD_ONCE
-#define TALLYHO_TEXT_FOLD_ONCE
-namespace tallyho::text {
-namespace {
-
-constexpr size_t kLongestFolding = 3;  // In characters.
-
-char* write_folded(char32_t code, char* to) {
-  std::array<utf8proc_int32_t, kLongestFolding> folded{};
-  const auto count = utf8proc_decompose_char(static_cast<utf8proc_int32_t>(code), folded.data(),
-                                             folded.size(), UTF8PROC_CASEFOLD, nullptr);
-  for (const utf8proc_int32_t part : std::span(folded).first(static_cast<size_t>(count))) {
-    to += utf8proc_encode_char(part, reinterpret_cast<uint8_t*>(to));
-  }
-  return to;
-}
-
-// Folds the character at the front of `text` into the place of its copy, if it fits exactly.
-bool fold_in_place(std::string_view text, char* to) {
-  const Character character = first_character(text);
-  std::array<char, kLongestFolding * kLongestCharacter> buffer;
-  const std::string_view folded(buffer.data(), write_folded(character.code, buffer.data()));
-  if (folded.size() != character.size) return false;
-  folded.copy(to, folded.size());
-  return true;
-}
-
-std::string_view fold_one_by_one(std::string_view text, Arena& arena) {
-  char* to = arena.reserve(CaseFolder::kGrowth * text.size());
-  while (!text.empty()) {
-    const char byte = text[0];
-    const Character character = (byte & 0x80) != 0 ? first_character(text) : Character{};
-    if (character.code != Character::kInvalid) {
-      to = write_folded(character.code, to);
-    } else {
-      *to++ = ascii_lower(byte);
-    }
-    text.remove_prefix(character.size);
-  }
-  return arena.commit(to);
-}
-
-}  // namespace
-}  // namespace tallyho::text
-#endif
-
 HWY_BEFORE_NAMESPACE();
 namespace tallyho::HWY_NAMESPACE {
 
-// Returns whether the text is all ASCII.
+// Returns whether the text is all ASCII. It overruns by less than a window.
 HWY_INLINE bool copy_in_lower_case(std::string_view text, char* to) {
   const hn::CappedTag<int8_t, 32> tag;
   auto high = hn::Zero(tag);
@@ -92,35 +45,54 @@ HWY_INLINE uint64_t surely_folded(Window window) {
   return latin | greek | cyrillic | caseless | page('\xE2', 0x80, 0x83);
 }
 
-// Returns false if some character changes its length.
-HWY_INLINE bool mend_multibyte(const text::CaseFolder::PairTable& pairs, std::string_view text, char* to) {
-  for (size_t at = 0; at < text.size(); at += kUnicodeStride) {
-    const Multibyte characters(&text[at], first_bits(text.size() - at));
-    const uint64_t doubtful = ~surely_folded(Window(&text[at])) & first_bits(kUnicodeStride);
-    for (uint64_t left = characters.two & doubtful; left != 0; left &= left - 1) {
-      const size_t first = at + static_cast<size_t>(std::countr_zero(left));
-      const uint16_t folded =
-          pairs[static_cast<size_t>((text[first] & 0x1F) << 6 | (text[first + 1] & 0x3F))];
-      if (folded == 0) return false;
-      store(to + first, folded);
-    }
-    for (uint64_t left = (characters.three | characters.four) & doubtful; left != 0; left &= left - 1) {
-      const size_t first = at + static_cast<size_t>(std::countr_zero(left));
-      if (!text::fold_in_place(text.substr(first), to + first)) return false;
-    }
+// Folds the characters that start in the stride at the front of `text`, up to the first one that the table
+// lacks. Returns the bytes done.
+HWY_INLINE size_t fold_stride(const text::CaseFolder::PairTable& pairs, std::string_view text, char* to) {
+  copy_in_lower_case(text.substr(0, Window::kSize), to);
+  const Multibyte characters(text.data(), first_bits(text.size()));
+  const uint64_t firsts = characters.all() & first_bits(kUnicodeStride);
+  for (uint64_t left = firsts & ~surely_folded(Window(text.data())); left != 0; left &= left - 1) {
+    const auto at = static_cast<size_t>(std::countr_zero(left));
+    const uint16_t folded = pairs[static_cast<size_t>((text[at] & 0x1F) << 6 | (text[at + 1] & 0x3F))];
+    if ((characters.two >> at & 1) == 0 || folded == 0) return at;
+    store(to + at, folded);
   }
-  return true;
+  const auto overhang = static_cast<size_t>(std::popcount(characters.bytes(firsts) >> kUnicodeStride));
+  return std::min(text.size(), kUnicodeStride + overhang);
+}
+
+// Returns the end of the folded text; or null, if it would run ahead of the original and `may_grow` is false.
+HWY_NOINLINE char* fold_unicode(const text::CaseFolder::PairTable& pairs, std::string_view text, char* to,
+                                bool may_grow) {
+  while (!text.empty()) {
+    const size_t done = fold_stride(pairs, text, to);
+    text.remove_prefix(done);
+    to += done;
+    if (done >= kUnicodeStride || text.empty()) continue;
+    const text::Character character = text::first_character(text);
+    char* const end = text::write_folded(character.code, to);
+    if (end > to + character.size && !may_grow) return nullptr;
+    text.remove_prefix(character.size);
+    to = end;
+  }
+  return to;
 }
 
 void fold_texts(const text::CaseFolder::PairTable& pairs, std::span<std::string_view> texts, Arena& arena) {
-  size_t total = Window::kSize;  // Vector stores overrun, and must not reach what is allocated next.
+  size_t total = Window::kSize;  // Overruns must not reach what is allocated next.
   for (const std::string_view text : texts) total += text.size();
   char* to = arena.reserve(total);
   arena.commit(to + total);
   for (std::string_view& text : texts) {
     const std::string_view original = text;
-    const bool done = copy_in_lower_case(original, to) || mend_multibyte(pairs, original, to);
-    text = done ? std::string_view(to, original.size()) : text::fold_one_by_one(original, arena);
+    const char* const end =
+        copy_in_lower_case(original, to) ? to + original.size() : fold_unicode(pairs, original, to, false);
+    if (end != nullptr) {
+      text = {to, end};
+    } else {
+      text = arena.commit(
+          fold_unicode(pairs, original, arena.reserve(text::CaseFolder::kGrowth * original.size()), true));
+    }
     to += original.size();
   }
 }
@@ -130,6 +102,18 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace tallyho::text {
+
+constexpr size_t kLongestFolding = 3;  // In characters.
+
+char* write_folded(char32_t code, char* to) {
+  std::array<utf8proc_int32_t, kLongestFolding> folded{};
+  const auto count = utf8proc_decompose_char(static_cast<utf8proc_int32_t>(code), folded.data(),
+                                             folded.size(), UTF8PROC_CASEFOLD, nullptr);
+  for (const utf8proc_int32_t part : std::span(folded).first(static_cast<size_t>(count))) {
+    to += utf8proc_encode_char(part, reinterpret_cast<uint8_t*>(to));
+  }
+  return to;
+}
 
 CaseFolder::CaseFolder() {
   for (char32_t code = 0x80; code < pairs_.size(); ++code) {

@@ -9,7 +9,10 @@
 
 namespace tallyho::text {
 
-// Unicode full case folding. Invalid bytes stay as they are. Immutable.
+// Writes the folding of one character, and returns its end.
+char* write_folded(char32_t code, char* to);
+
+// Unicode full case folding. Invalid bytes stay as they are, and so do the bounds of words. Immutable.
 class CaseFolder {
  public:
   // Folding makes no text longer than this many times its length.

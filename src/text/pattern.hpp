@@ -21,6 +21,7 @@ class Pattern {
 
   const std::string& source() const { return source_; }
   bool is_literal() const { return !literal_.empty(); }
+  const std::string& literal() const { return literal_; }
 
   // By number, and empty for a capture without a name. Capture 0 is the match.
   const std::vector<std::string>& capture_names() const { return names_; }

@@ -1,50 +1,42 @@
-// A scanner turns each window of the text into masks of where words start and end. One loop turns the masks
-// into views.
+// A scanner turns each window of the text into a mask of the bytes inside words. The places where that mask
+// changes are in turn a word's start and its end.
 #include "text/splitter.hpp"
 
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <limits>
 
 #include "base/bytes.hpp"
+#include "base/fail.hpp"
 #include "base/simd.hpp"
 #include "text/utf8.hpp"
 #define HWY_TARGET_INCLUDE "text/splitter.cpp"
 #include <hwy/foreach_target.h>
 
+#include "base/positions-inl.hpp"
 #include "text/utf8-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tallyho::HWY_NAMESPACE {
 
-struct WordBounds {
-  uint64_t starts = 0;
-  uint64_t ends = 0;  // Just past each word.
-};
-
-class TokenScanner {
- public:
+struct TokenScanner {
   static constexpr size_t kStride = Window::kSize;
 
-  HWY_INLINE WordBounds scan(const char* text, uint64_t present) {
+  HWY_INLINE static uint64_t scan(const char* text, uint64_t present) {
     const Window window(text);
-    const uint64_t inside = ~(window.equal(' ') | window.between('\t', '\r')) & present;
-    const uint64_t follows = inside << 1 | carry_;
-    carry_ = inside >> (kStride - 1);
-    return {inside & ~follows, follows & ~inside};
+    return ~(window.equal(' ') | window.between('\t', '\r')) & present;
   }
-
- private:
-  uint64_t carry_ = 0;
 };
 
+// A Han character touches its neighbours, so it is reported without its first and last bytes.
 class WordScanner {
  public:
   static constexpr size_t kStride = kUnicodeStride;
 
   explicit WordScanner(const text::Alphabet& alphabet) : alphabet_(alphabet) {}
 
-  HWY_INLINE WordBounds scan(const char* text, uint64_t present) {
+  HWY_INLINE uint64_t scan(const char* text, uint64_t present) {
     const Window window(text);
     Classes classes{.letters =
                         (window.between('a', 'z') | window.between('A', 'Z') | window.between('0', '9')) &
@@ -52,40 +44,47 @@ class WordScanner {
     if ((window.between(0x80, 0xFF) & present) != 0) classify_multibyte(text, present, classes);
 
     const uint64_t letters = classes.letters | inside_ >> kStride;
-    const uint64_t carry = inside_ >> (kStride - 1) & 1;
-    const uint64_t after_letter = letters << 1 | carry;
+    const uint64_t after_letter = letters << 1 | (inside_ >> (kStride - 1) & 1);
     const uint64_t curly = classes.curly_apostrophes & after_letter & letters >> 3;
     inside_ = letters | (window.equal('\'') & after_letter & letters >> 1) | curly | curly << 1 | curly << 2;
-    han_ends_ = classes.han_ends | han_ends_ >> kStride;
+    han_ = classes.han | han_ >> kStride;
+    met_han_ |= classes.han != 0;
+    return inside_ | han_;
+  }
 
-    const uint64_t follows = inside_ << 1 | carry;
-    return {((inside_ & ~follows) | classes.han) & first_bits(kStride),
-            ((follows & ~inside_) | han_ends_) & first_bits(kStride)};
+  // Gives Han characters their outer bytes back.
+  HWY_INLINE void complete(std::span<std::string_view> words) const {
+    if (!met_han_) return;
+    for (std::string_view& word : words) {
+      const size_t margin = text::is_continuation(word[0]) ? 1 : 0;
+      word = {word.data() - margin, word.size() + 2 * margin};
+    }
   }
 
  private:
   struct Classes {
     uint64_t letters = 0;            // All their bytes.
     uint64_t curly_apostrophes = 0;  // Their first bytes.
-    uint64_t han = 0;                // Likewise.
-    uint64_t han_ends = 0;
+    uint64_t han = 0;                // Their inner bytes.
   };
 
-  // A text keeps to a few runs of Unicode. So look up one character, settle all in the window that are of
-  // its run, and repeat. Han and Hangul are too wide for that, and are known by their first bytes.
+  // The first bytes settle extended Latin, Cyrillic, most Han and Hangul, and general punctuation. For the
+  // rest: look up one character, settle all in the window that are of its run, and repeat.
   HWY_INLINE void classify_multibyte(const char* text, uint64_t present, Classes& classes) const {
     using Kind = text::Alphabet::Kind;
     const Window window(text);
     const Multibyte characters(text, present);
-    uint64_t letters = 0;
+    uint64_t letters = characters.two & (window.between(0xC4, 0xCA) | window.between(0xD0, 0xD1));
+    uint64_t han = 0;
+    uint64_t punctuation = 0;
     if (characters.three != 0) {
       const uint64_t first_page = window.equal('\xE4') & window.between(0xB8, 0xBF) >> 1;
-      classes.han = characters.three & (first_page | window.between(0xE5, 0xE9));
-      letters = characters.three & window.between(0xEB, 0xEC);
-      classes.curly_apostrophes =
-          window.equal('\xE2') & window.equal('\x80') >> 1 & window.equal('\x99') >> 2;
+      han = characters.three & (first_page | window.between(0xE5, 0xE9));
+      letters |= characters.three & window.between(0xEB, 0xEC);
+      punctuation = window.equal('\xE2') & window.equal('\x80') >> 1;
+      classes.curly_apostrophes = punctuation & window.equal('\x99') >> 2;
     }
-    for (uint64_t unknown = characters.all() & ~(letters | classes.han); unknown != 0;) {
+    for (uint64_t unknown = characters.all() & ~(letters | han | punctuation); unknown != 0;) {
       const char* first = text + std::countr_zero(unknown);
       const auto size = static_cast<size_t>(std::countl_one(static_cast<uint8_t>(*first)));
       uint64_t alike = unknown;
@@ -100,59 +99,49 @@ class WordScanner {
           window.between(static_cast<uint8_t>(last - run.before), static_cast<uint8_t>(last + run.after)) >>
           (size - 1);
       letters |= run.kind == Kind::letter ? alike : 0;
-      classes.han |= run.kind == Kind::han ? alike : 0;
+      han |= run.kind == Kind::han ? alike : 0;
       unknown &= ~alike;
     }
     classes.letters |= characters.bytes(letters);
-    classes.han_ends = characters.after(classes.han);
+    classes.han = han << 1 | (han & characters.four) << 2;
   }
 
   const text::Alphabet& alphabet_;
   uint64_t inside_ = 0;  // The latest window's, of which the next one inherits the overlap.
-  uint64_t han_ends_ = 0;
+  uint64_t han_ = 0;
+  bool met_han_ = false;
 };
 
-// Stores more positions than prose is likely to have, so that no branch depends on how many there are.
-HWY_INLINE size_t store_word_bounds(uint64_t mask, size_t base, size_t* positions) {
-  const auto count = static_cast<size_t>(std::popcount(mask));
-  const auto store_four = [&]() HWY_ATTR {
-#pragma GCC unroll 4
-    for (size_t i = 0; i < 4; ++i, mask &= mask - 1) {
-      *positions++ = base + static_cast<size_t>(std::countr_zero(mask));
-    }
-  };
-  store_four();
-  store_four();
-  do store_four();
-  while (mask != 0);
-  return count;
-}
-
 template <class Scanner>
-HWY_INLINE size_t split_with(Scanner scanner, std::string_view& rest, std::span<std::string_view> words) {
-  const std::string_view text = rest;
-  std::array<size_t, kBatchSize + Window::kSize> starts;
-  std::array<size_t, kBatchSize + Window::kSize> ends;
-  size_t started = 0;
-  size_t ended = 0;
-  for (size_t at = 0; at <= text.size() && ended < words.size(); at += Scanner::kStride) {
-    const WordBounds bounds = scanner.scan(text.data() + at, first_bits(text.size() - at));
-    started += store_word_bounds(bounds.starts, at, &starts[started]);
-    ended += store_word_bounds(bounds.ends, at, &ends[ended]);
+HWY_INLINE size_t split_with(Scanner& scanner, std::string_view text, std::span<std::string_view> words) {
+  std::array<uint32_t, 2 * kBatchSize + Window::kSize + kPositionsSlack> bounds;
+  const uint32_t* const enough = &bounds[2 * words.size()];
+  uint32_t* next = bounds.data();
+  uint64_t carry = 0;
+  size_t at = 0;
+  for (; at <= text.size() && next < enough; at += Scanner::kStride) {
+    const uint64_t inside = scanner.scan(text.data() + at, first_bits(text.size() - at));
+    next = store_positions<Scanner::kStride>(inside ^ (inside << 1 | carry), static_cast<uint32_t>(at), next);
+    carry = inside >> (Scanner::kStride - 1) & 1;
   }
-  const size_t count = std::min(ended, words.size());
-  for (size_t i = 0; i < count; ++i) words[i] = {text.data() + starts[i], ends[i] - starts[i]};
-  rest.remove_prefix(count == words.size() ? ends[count - 1] : text.size());
+  if (at > std::numeric_limits<uint32_t>::max()) fail("a word, or the space between words, takes gigabytes");
+  const size_t count = std::min(static_cast<size_t>(next - bounds.data()) / 2, words.size());
+#pragma GCC unroll 4
+  for (size_t i = 0; i < count; ++i)
+    words[i] = {text.data() + bounds[2 * i], bounds[2 * i + 1] - bounds[2 * i]};
   return count;
 }
 
-size_t split_tokens(std::string_view& text, std::span<std::string_view> words) {
-  return split_with(TokenScanner(), text, words);
+size_t split_tokens(std::string_view text, std::span<std::string_view> words) {
+  TokenScanner scanner;
+  return split_with(scanner, text, words);
 }
 
-size_t split_words(const text::Alphabet& alphabet, std::string_view& text,
-                   std::span<std::string_view> words) {
-  return split_with(WordScanner(alphabet), text, words);
+size_t split_words(const text::Alphabet& alphabet, std::string_view text, std::span<std::string_view> words) {
+  WordScanner scanner(alphabet);
+  const size_t count = split_with(scanner, text, words);
+  scanner.complete(words.first(count));
+  return count;
 }
 
 }  // namespace tallyho::HWY_NAMESPACE
@@ -189,8 +178,11 @@ bool ends_any_word(std::string_view piece, size_t at, Character character) {
 Splitter::Splitter(Split split) : alphabet_(split == Split::words ? std::make_unique<Alphabet>() : nullptr) {}
 
 size_t Splitter::split(std::string_view& text, std::span<std::string_view> words) const {
-  return alphabet_ ? TALLYHO_DISPATCH(split_words)(*alphabet_, text, words)
-                   : TALLYHO_DISPATCH(split_tokens)(text, words);
+  const size_t count = alphabet_ ? TALLYHO_DISPATCH(split_words)(*alphabet_, text, words)
+                                 : TALLYHO_DISPATCH(split_tokens)(text, words);
+  const std::string_view passed = count == words.size() ? words.back() : text;
+  text = {passed.data() + passed.size(), text.data() + text.size()};
+  return count;
 }
 
 size_t Splitter::last_cut(std::string_view piece) const {

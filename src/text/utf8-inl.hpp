@@ -33,12 +33,9 @@ struct Multibyte {
 
   HWY_INLINE uint64_t all() const { return two | three | four; }
 
-  // Of the characters that start at `firsts`: all their bytes, and the bytes that follow them.
+  // All the bytes of the characters that start at `firsts`.
   HWY_INLINE uint64_t bytes(uint64_t firsts) const {
     return firsts | firsts << 1 | (firsts & ~two) << 2 | (firsts & four) << 3;
-  }
-  HWY_INLINE uint64_t after(uint64_t firsts) const {
-    return (firsts & two) << 2 | (firsts & three) << 3 | (firsts & four) << 4;
   }
 
   uint64_t two = 0;

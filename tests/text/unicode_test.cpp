@@ -85,7 +85,12 @@ TEST(Unicode, ShortcutsHoldForEveryCharacter) {
   }
   for (char32_t code = 0; code < 0x11000; code += code < 0x3000 || code >= 0xA000 ? 1 : 61) {
     const std::string text = characters(code, code + 1);
-    ASSERT_EQ(folded(folder, text), model_fold(text));
+    const std::string expected = model_fold(text);
+    ASSERT_EQ(folded(folder, text), expected);
+    if (expected == text) continue;
+    // Words are found in folded text, so folding must not move their bounds.
+    ASSERT_EQ(model_words('a' + expected + 'a', Split::words).size(),
+              model_words('a' + text + 'a', Split::words).size());
   }
 }
 
