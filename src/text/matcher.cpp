@@ -16,6 +16,9 @@ Matcher::Matcher(Budget& budget, size_t captures)
       stack_charge_(budget, 0),
       valid_copy_(budget, 0) {
   if (!data_ || !context_) throw std::bad_alloc();
+  // Only a pattern without machine code uses the heap.
+  pcre2_set_heap_limit(context_.get(),
+                       static_cast<uint32_t>(std::min(budget.limit() / 16, kMiB * kKiB) / kKiB));
 }
 
 bool Matcher::find(const Pattern& pattern, std::string_view subject) {
