@@ -1,0 +1,74 @@
+// Reads an input as the engine does: cut into chunks, split into records and parsed.
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "formats/layout.hpp"
+#include "support/text.hpp"
+
+namespace tallyho::testing {
+
+// Each record is its values joined by '|', with '~' for a missing one; or "bad". Ignored ones are left out.
+struct Records {
+  std::vector<std::string> values;
+  size_t lines = 0;
+  bool unfinished = false;
+
+  bool operator==(const Records&) const = default;
+};
+
+inline std::string join_values(const formats::RecordBatch& batch, size_t row) {
+  std::string joined;
+  for (const formats::Column& column : batch.columns) {
+    if (&column != batch.columns.data()) joined += '|';
+    joined += is_missing(column[row]) ? "~" : column[row];
+  }
+  return joined;
+}
+
+inline void parse_chunk(formats::Parser& parser, std::string_view chunk, size_t fields, Records& records) {
+  Budget budget(64 * kMiB);
+  Arena scratch(budget);
+  std::vector<formats::Column> columns(fields);
+  formats::RecordBatch batch;
+  batch.columns = columns;
+  const Padded padded(chunk);
+  for (std::string_view text = padded.view(); !text.empty(); scratch.clear()) {
+    records.lines += parser.split(text, batch);
+    parser.parse(batch, scratch);
+    for (size_t row = 0; row < batch.size; ++row) {
+      if (batch.verdicts[row] == formats::Verdict::ignored) continue;
+      records.values.push_back(batch.verdicts[row] == formats::Verdict::bad ? "bad"
+                                                                            : join_values(batch, row));
+    }
+  }
+}
+
+// The cutter sees `piece` bytes at a time, and every cut ends a chunk.
+inline Records read_in_pieces(const formats::Layout& layout, size_t fields, std::string_view input,
+                              size_t piece) {
+  const std::string_view text = input.substr(layout.header_size);
+  const std::unique_ptr<input::Cutter> cutter = layout.cutter();
+  const std::unique_ptr<formats::Parser> parser = layout.parser();
+  Records records;
+  size_t begin = 0;
+  input::Context context = cutter->context();
+  const auto end_chunk = [&](size_t end) {
+    parser->start_chunk(context);
+    parse_chunk(*parser, text.substr(begin, end - begin), fields, records);
+    context = cutter->context();
+    begin = end;
+  };
+  for (size_t at = 0; at < text.size(); at += piece) {
+    const size_t cut = cutter->cut(Padded(text.substr(at, piece)).view());
+    if (cut != std::string_view::npos) end_chunk(at + cut);
+  }
+  records.unfinished = !cutter->unfinished().empty();
+  if (!records.unfinished) end_chunk(text.size());
+  return records;
+}
+
+}  // namespace tallyho::testing
