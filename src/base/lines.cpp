@@ -25,7 +25,7 @@ HWY_INLINE size_t find_line_breaks(std::string_view text, size_t* positions) {
     do {
 #pragma GCC unroll 8
       for (size_t i = 0; i < kStep; ++i, breaks &= breaks - 1) {
-        *next++ = at + static_cast<size_t>(std::countr_zero(breaks));
+        *next++ = at + lowest_bit(breaks);
       }
     } while (HWY_UNLIKELY(breaks != 0));
   }

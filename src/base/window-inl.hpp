@@ -16,11 +16,12 @@ namespace tallyho::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-class Window {
+template <size_t kBytes>
+class BasicWindow {
  public:
-  static constexpr size_t kSize = 64;
+  static constexpr size_t kSize = kBytes;
 
-  HWY_INLINE explicit Window(const char* text) : bytes_(reinterpret_cast<const uint8_t*>(text)) {}
+  HWY_INLINE explicit BasicWindow(const char* text) : bytes_(reinterpret_cast<const uint8_t*>(text)) {}
 
   // The bytes that equal any of the given ones.
   template <class... More>
@@ -48,6 +49,16 @@ class Window {
     return mask;
   }
 
+  // The bytes that equal those of another text.
+  HWY_INLINE uint64_t same_as(BasicWindow other) const {
+    uint64_t mask = 0;
+#pragma GCC unroll 4
+    for (size_t at = 0; at < kSize; at += kLanes) {
+      mask |= bits(hn::Eq(hn::LoadU(Tag(), bytes_ + at), hn::LoadU(Tag(), other.bytes_ + at))) << at;
+    }
+    return mask;
+  }
+
  private:
   using Tag = hn::CappedTag<uint8_t, kSize>;
   static constexpr size_t kLanes = hn::MaxLanes(Tag());
@@ -63,6 +74,19 @@ class Window {
   const uint8_t* bytes_;
 };
 
+using Window = BasicWindow<64>;
+using HalfWindow = BasicWindow<32>;
+
+// The position of the lowest set bit, and 63 or 64 if there is none. For a mask that may be 0,
+// std::countr_zero compiles to a branch, because it is defined outside the code for each instruction set.
+HWY_INLINE size_t lowest_bit(uint64_t mask) {
+#if HWY_ARCH_X86_64 && HWY_TARGET <= HWY_AVX2
+  return _tzcnt_u64(mask);
+#else
+  return static_cast<size_t>(__builtin_ctzll(mask | uint64_t{1} << 63));
+#endif
+}
+
 // The bits of a window's first `count` bytes; all of them from 64 on.
 HWY_INLINE uint64_t first_bits(size_t count) {
   return count >= Window::kSize ? ~uint64_t{0} : (uint64_t{1} << count) - 1;
@@ -70,9 +94,15 @@ HWY_INLINE uint64_t first_bits(size_t count) {
 
 // Bit i is the parity of bits 0 to i. Of a mask of quotes, it marks what they enclose and the opening ones.
 HWY_INLINE uint64_t prefix_parity(uint64_t mask) {
+#if HWY_ARCH_X86_64 && HWY_TARGET <= HWY_SSE4
+  const __m128i product =
+      _mm_clmulepi64_si128(_mm_cvtsi64_si128(static_cast<int64_t>(mask)), _mm_set1_epi8(-1), 0);
+  return static_cast<uint64_t>(_mm_cvtsi128_si64(product));
+#else
 #pragma GCC unroll 6
   for (unsigned shift = 1; shift < Window::kSize; shift *= 2) mask ^= mask << shift;
   return mask;
+#endif
 }
 
 }  // namespace tallyho::HWY_NAMESPACE
