@@ -33,9 +33,9 @@ size_t slice_columns(const Recipe& recipe) { return copies_keys(recipe) ? recipe
 }  // namespace
 
 size_t KeyWriter::footprint(const Recipe& recipe, size_t longest_record) {
-  const size_t copies = (recipe.replacers.empty() ? 0 : 2) + (fields_to_fold(recipe) > 0 ? 4 : 0) +
+  const size_t copies = (recipe.replacers.empty() ? 0 : 2) + (fields_to_fold(recipe) > 0 ? 2 : 0) +
                         (recipe.keys.size() > 1 ? 1 : 0);
-  return TextColumns::footprint(slice_columns(recipe)) + copies * (kSliceBytes + longest_record);
+  return TextColumns::footprint(slice_columns(recipe)) + copies * (kSliceBytes / 2 + longest_record);
 }
 
 KeyWriter::KeyWriter(const Recipe& recipe, Budget& budget, text::Matcher& matcher)

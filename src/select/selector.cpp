@@ -76,7 +76,7 @@ size_t Selector::footprint(const Recipe& recipe, size_t chunk_size) {
   const size_t valid_copy = runs_programs ? longest_record + Block::page_size() : 0;
   return sizeof(Pipeline) + valid_copy + RecordReader::footprint(recipe, chunk_size) +
          KeyWriter::footprint(recipe, longest_record) +
-         (recipe.splitter ? WordWriter::footprint(recipe, chunk_size) : 0);
+         (recipe.splitter ? WordWriter::footprint(recipe, longest_record) : 0);
 }
 
 Selector::Selector(const Selection& selection, Budget& budget)

@@ -8,7 +8,8 @@ namespace {
 
 // A batch ends early once its n-grams, or its folded texts, take this much.
 constexpr size_t kCopiedBytes = 8 * kKiB;
-constexpr size_t kFoldedPiece = 4 * kKiB;
+// Text that will be copied is taken in pieces of this size, or little more than a word.
+constexpr size_t kWordPiece = 4 * kKiB;
 
 size_t word_columns(const Recipe& recipe) { return recipe.keys.size() + (recipe.replacers.empty() ? 0 : 1); }
 
@@ -25,10 +26,12 @@ void keep_edge(std::string_view words, std::string& edge, Charge& charge) {
 
 }  // namespace
 
-size_t WordWriter::footprint(const Recipe& recipe, size_t chunk_size) {
+size_t WordWriter::footprint(const Recipe& recipe, size_t longest_word) {
+  const size_t arena = 2 * kCopiedBytes + longest_word + longest_word / 2;
+  // A long word may also be among the joiner's recent ones, in the edges, and twice in a Seam.
+  const size_t ngrams = arena + (recipe.words_cross_lines() ? 4 : 1) * longest_word;
   return TextColumns::footprint(word_columns(recipe)) + ValueColumns::footprint(recipe) +
-         (recipe.ngrams > 1 ? 4 * kCopiedBytes + chunk_size : 0) +
-         (recipe.folds_before_splitting() ? 2 * (kCopiedBytes + chunk_size) : 0);
+         (recipe.ngrams > 1 ? ngrams : 0) + (recipe.folds_before_splitting() ? arena : 0);
 }
 
 WordWriter::WordWriter(const Recipe& recipe, Budget& budget, KeyWriter& keys)
@@ -67,7 +70,7 @@ void WordWriter::write(std::string_view text) {
 // `complete` is told how many keys have just been put after those of the batch.
 void WordWriter::add_text(std::string_view text, const auto& complete) {
   while (!text.empty()) {
-    std::string_view piece = recipe_.folds_before_splitting() ? take_folded(text) : std::exchange(text, {});
+    std::string_view piece = take_piece(text);
     while (!piece.empty()) {
       const size_t count = add_words(piece);
       complete(count);
@@ -77,18 +80,20 @@ void WordWriter::add_text(std::string_view text, const auto& complete) {
   }
 }
 
-// Takes whole words from the front of the text.
-std::string_view WordWriter::take_folded(std::string_view& text) {
+// Takes whole words from the front of the text, and folds them if that is to be done here.
+std::string_view WordWriter::take_piece(std::string_view& text) {
+  if (recipe_.ngrams == 1 && !recipe_.folds_before_splitting()) return std::exchange(text, {});
   size_t size = std::string_view::npos;
-  for (size_t most = kFoldedPiece; size == std::string_view::npos; most += most / 4) {
+  for (size_t most = kWordPiece; size == std::string_view::npos; most += most / 4) {
     size = most < text.size() ? recipe_.splitter->last_cut(text.substr(0, most)) : text.size();
   }
+  const std::string_view piece = text.substr(0, size);
+  text.remove_prefix(size);
+  if (!recipe_.folds_before_splitting()) return piece;
   if (folded_.used() + size >= kCopiedBytes) {
     flush();
     folded_.clear();
   }
-  const std::string_view piece = text.substr(0, size);
-  text.remove_prefix(size);
   return recipe_.folder->fold(piece, folded_);
 }
 

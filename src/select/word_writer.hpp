@@ -16,7 +16,7 @@ namespace tallyho::select {
 // Makes a key of each token, word or n-gram, and gathers them into full batches for a KeyWriter.
 class WordWriter {
  public:
-  static size_t footprint(const Recipe& recipe, size_t chunk_size);
+  static size_t footprint(const Recipe& recipe, size_t longest_word);
 
   WordWriter(const Recipe& recipe, Budget& budget, KeyWriter& keys);
 
@@ -30,7 +30,7 @@ class WordWriter {
 
  private:
   void add_text(std::string_view text, const auto& complete);
-  std::string_view take_folded(std::string_view& text);
+  std::string_view take_piece(std::string_view& text);
   size_t add_words(std::string_view& text);
   void inherit(const KeyWriter::Draft& rows, size_t row, size_t count);
   void flush();

@@ -5,6 +5,7 @@
 #include <utf8proc.h>
 
 #include <bit>
+#include <utility>
 
 #include "base/simd.hpp"
 #include "text/utf8.hpp"
@@ -61,39 +62,41 @@ HWY_INLINE size_t fold_stride(const text::CaseFolder::PairTable& pairs, std::str
   return std::min(text.size(), kUnicodeStride + overhang);
 }
 
-// Returns the end of the folded text; or null, if it would run ahead of the original and `may_grow` is false.
+// Returns the end of the folded text, or null if that might lie beyond `limit`.
 HWY_NOINLINE char* fold_unicode(const text::CaseFolder::PairTable& pairs, std::string_view text, char* to,
-                                bool may_grow) {
+                                const char* limit) {
   while (!text.empty()) {
     const size_t done = fold_stride(pairs, text, to);
     text.remove_prefix(done);
     to += done;
     if (done >= kUnicodeStride || text.empty()) continue;
     const text::Character character = text::first_character(text);
-    char* const end = text::write_folded(character.code, to);
-    if (end > to + character.size && !may_grow) return nullptr;
+    to = text::write_folded(character.code, to);
     text.remove_prefix(character.size);
-    to = end;
+    if (to + text.size() > limit) return nullptr;
   }
   return to;
 }
 
+// The texts share room for the little growth that real languages have. One that outgrows it goes elsewhere.
 void fold_texts(const text::CaseFolder::PairTable& pairs, std::span<std::string_view> texts, Arena& arena) {
-  size_t total = Window::kSize;  // Overruns must not reach what is allocated next.
+  size_t total = 0;
   for (const std::string_view text : texts) total += text.size();
-  char* to = arena.reserve(total);
-  arena.commit(to + total);
+  const size_t room = total + total / 8 + Window::kSize;  // Overruns must not reach what is allocated next.
+  char* to = arena.reserve(room);
+  const char* limit = to + total / 8;
+  arena.commit(to + room);
   for (std::string_view& text : texts) {
     const std::string_view original = text;
-    const char* const end =
-        copy_in_lower_case(original, to) ? to + original.size() : fold_unicode(pairs, original, to, false);
-    if (end != nullptr) {
-      text = {to, end};
-    } else {
-      text = arena.commit(
-          fold_unicode(pairs, original, arena.reserve(text::CaseFolder::kGrowth * original.size()), true));
+    limit += original.size();
+    if (char* end = copy_in_lower_case(original, to) ? to + original.size()
+                                                     : fold_unicode(pairs, original, to, limit)) {
+      text = {std::exchange(to, end), end};
+      continue;
     }
-    to += original.size();
+    const size_t most = text::CaseFolder::kGrowth * original.size();
+    char* const apart = arena.reserve(most);
+    text = arena.commit(fold_unicode(pairs, original, apart, apart + most));
   }
 }
 

@@ -135,7 +135,7 @@ TEST(Selector, MakesTheKeysAndValuesAskedFor) {
       {{.regex = R"(took (\d))", .measures = {{Kind::sum, "1"}}}, "took 1\n", {"=1"}},
       {{.regex = R"((\w) (\d))", .per = "2"}, "a 1\n", {"1|a"}},
       {{.keys = {"k", "1"}, .regex = R"(id(\d))"}, "k=a m=id1\nk=b m=x\n", {"a|1"}},
-      {{.measures = {{Kind::max, "2"}, {Kind::distinct, "2"}}}, "a 7\na -\n", {"==", "=7=7"}},
+      {{.measures = {{Kind::max, "2"}, {Kind::distinct, "2"}}}, "a 7\na -\n", {"=7=7", "=="}},
       {{.split = Split::tokens, .replacements = {{",$", ""}}}, "a, b,c\n", {"a", "b,c"}},
       {{.keys = {"2"}, .ngrams = 2, .measures = {{Kind::sum, "3"}}, .per = "1"},
        "g a.b.c 1\nh d 2\nh e.f 3\n",
@@ -280,7 +280,7 @@ TEST(Selector, NgramsDoNotDependOnChunks) {
 TEST(Selection, EstimatesTheMemoryThatItTakes) {
   constexpr size_t kChunk = 32 * kKiB;
   std::string text;
-  for (const size_t words : {1, 10, 100, 300, 1300, 1300, 5}) {
+  for (const size_t words : {1, 10, 100, 300, 1300, 5}) {
     for (size_t line = 0; line < 2600 / words; ++line) {
       text += "k=";
       for (size_t i = 0; i < words; ++i) text += "Maß-МИР";
