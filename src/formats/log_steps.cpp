@@ -45,7 +45,7 @@ std::vector<LogStep> plan_log_steps(const std::vector<LogVariable>& variables) {
       // Nothing tells where one ends and the other starts, so they are one field.
       const std::string both = steps.back().written + variable.written;
       steps.pop_back();
-      step = {both, both};
+      step = {std::string(without_leading(both, "$")), both};
     }
     step.after = Literal(variable.after);
     if (!variable.after.empty()) step.stop = variable.after[0];
