@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import report
 import tools
-from inputs import UNLIMITED, Data
+from inputs import Data
 from measure import Run, RunError, Stopwatch
 from sql import Layout, Term
 from tools import ACCESS, CSV, JSON, TEXT, Programs, Task
@@ -17,8 +17,7 @@ from tools import ACCESS, CSV, JSON, TEXT, Programs, Task
 ON_TEXT = ("lines", "lines-all", "tokens", "words")
 ON_NAMES = ("url", "ignore-case", "replace", "all")
 ON_REQUESTS = (*ON_NAMES, "agent", "two-keys", "where", "field-bigrams", "sum", "max", "distinct", "percentile", "per")
-ON_TIMES = ("every", "since")
-ON_RECORDS = (*ON_REQUESTS, *ON_TIMES)
+ON_RECORDS = (*ON_REQUESTS, "every", "since")
 ON_LOG = (*ON_RECORDS, "route", "grep", "vs")
 ON_ALL = (*ON_LOG, "field", "regex", *ON_TEXT)
 
@@ -77,10 +76,10 @@ def tasks(data: Data, samples: Path | None) -> Iterator[tuple[str, Task]]:
 
 
 def cells(data: Data, samples: Path | None, programs: Programs) -> Iterator[Cell]:
-    for extent, sized in (("small", replace(data, lines=1000)), ("large", data)):
+    for extent, sized, files in (("small", data.cut_to(1000), 10), ("large", data, 4000)):
         for (name, task), (budget, option) in product(tasks(sized, samples), BUDGETS.items()):
             packed = task.input.filtered(f"{task.input.path.name}.gz", "gzip -1")
-            parts = task.input.scattered(4000 if sized.lines == UNLIMITED else 10)
+            parts = task.input.scattered(files)
             for interface, ours in {
                 "file": tools.tallyho(programs.command, task, option),
                 "files": tools.tallyho(programs.command, task, option, parts),
@@ -102,7 +101,8 @@ def corners(chosen: Sequence[Cell], stopwatch: Stopwatch) -> bool:
         print(f"{number}/{len(chosen)} {cell.name}", file=sys.stderr)
         try:
             ours = stopwatch.measure(cell.ours)
-            peers = list(filter(stopwatch.wanted, cell.peers))
+            fastest = stopwatch.fastest(cell.peers)
+            peers = filter(stopwatch.wanted, cell.peers)
             for other in (first_answers.setdefault(cell.ours.question, cell.ours), *peers):
                 stopwatch.compare(cell.ours, other)
         except RunError as error:
@@ -111,7 +111,7 @@ def corners(chosen: Sequence[Cell], stopwatch: Stopwatch) -> bool:
             sound = False
             continue
         speedup, against = 0.0, [""] * 4
-        if fastest := stopwatch.fastest(peers):
+        if fastest:
             seconds = stopwatch.measure(fastest).seconds
             speedup = seconds / ours.seconds
             against = [fastest.tool, report.duration(seconds), f"{speedup:.2f}x", report.verdict(speedup >= 1)]

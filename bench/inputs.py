@@ -11,6 +11,7 @@ from pathlib import Path
 
 KIB, MIB, GIB = 1 << 10, 1 << 20, 1 << 30
 UNLIMITED = 1 << 62
+URL_LINES = 2_000_000  # At full size.
 CACHE = Path(os.environ.get("TALLYHO_BENCH_DIR", "/var/tmp/tallyho-bench")).resolve()
 
 
@@ -101,6 +102,9 @@ class Data:
         extent = f"{self.size // KIB}K" if self.lines == UNLIMITED else f"{self.lines}-lines"
         return CACHE / "data" / f"{extent}-seed-{self.seed}"
 
+    def cut_to(self, lines: int) -> "Data":
+        return replace(self, size=UNLIMITED, lines=lines)
+
     def scaled(self, count: int) -> int:
         """What `count` for a GiB comes to at this size."""
         return max(1, count * self.size // GIB)
@@ -110,8 +114,8 @@ class Data:
         return Input(self.folder / name, lambda out: shell(f"{command} >{quote(out)}"))
 
     def urls(self, name: str, keys: int) -> Input:
-        """2,000,000 lines at full size, among which exactly `keys` differ."""
-        by_lines = replace(self, size=UNLIMITED, lines=self.scaled(2_000_000))
+        """Lines among which exactly `keys` differ."""
+        by_lines = self.cut_to(self.scaled(URL_LINES))
         return replace(by_lines.generated(name, "urls", keys), path=self.folder / name)
 
     def repeated(self, sample: Path, marker: str) -> Input:

@@ -119,10 +119,10 @@ class Stopwatch:
     def wanted(self, run: Run) -> bool:
         return run.ours or not self.only_ours or (run.command, run.cold) in self.results
 
-    def measure(self, run: Run) -> Result:
+    def measure(self, run: Run, once: bool = False) -> Result:
         key = (run.command, run.cold)
         if key not in self.results:
-            result = self.results[key] = self._repeat(run)
+            result = self.results[key] = self._repeat(run, 1 if once else self.runs)
             entry = {"at": time.time(), "tool": run.tool, "ours": run.ours, "command": run.command, "cold": run.cold}
             with RESULTS.open("a") as file:
                 print(json.dumps(entry | {"result": asdict(result)}), file=file)
@@ -132,20 +132,20 @@ class Stopwatch:
         return min(filter(self.wanted, runs), key=lambda run: self.measure(run).seconds, default=None)
 
     def compare(self, one: Run, other: Run) -> None:
-        """Raises RunError if the two answer the same question differently."""
+        """Raises RunError if the two answer the same question differently. Time them first, or they run only once."""
         if not one.question or one.question != other.question:
             return
-        first, second = self.measure(one), self.measure(other)
+        first, second = self.measure(one, once=True), self.measure(other, once=True)
         ties_may_differ = not (one.breaks_ties and other.breaks_ties)
         if first.digest != second.digest and not (ties_may_differ and same_but_for_ties(first, second)):
             rows = next((pair for pair in zip_longest(first.rows, second.rows) if pair[0] != pair[1]), "further down")
             raise RunError(f"{one.tool} and {other.tool} disagree: {rows}\n  {one.command}\n  {other.command}")
 
-    def _repeat(self, run: Run) -> Result:
+    def _repeat(self, run: Run, runs: int) -> Result:
         for source in run.inputs:
             source.make()
         results: list[Result] = []
-        while len(results) < self.runs and sum(result.seconds for result in results) < PATIENCE:
+        while len(results) < runs and sum(result.seconds for result in results) < PATIENCE:
             if run.cold or not results:
                 prepare_cache(run)
             with tempfile.TemporaryDirectory(dir=CACHE) as scratch:

@@ -7,7 +7,7 @@ from pathlib import Path
 import chart
 import report
 import tools
-from inputs import MIB, Data, quote
+from inputs import MIB, URL_LINES, Data, quote
 from measure import Result, Run, Stopwatch
 from tools import Task
 
@@ -30,13 +30,13 @@ def experiment(data: Data, program: Path, stopwatch: Stopwatch, picture: Path) -
         contenders = runs(Task("lines", data.urls(f"urls-{keys}.txt", keys)), program)
         for name, run in contenders.items():
             if stopwatch.wanted(run):
-                stopwatch.compare(next(iter(contenders.values())), run)
                 results.setdefault(name, []).append(stopwatch.measure(run))
+                stopwatch.compare(next(iter(contenders.values())), run)
 
     labels = [f"{keys:,}" for keys in cardinalities]
     print(report.heading("distinct keys", *labels))
     for name, series in results.items():
         print(report.row([name, *(f"{report.mebibytes(r.memory)}, {report.duration(r.seconds)}" for r in series)]))
-    title = f"Peak resident memory in MiB, on {data.scaled(2_000_000):,} lines"
+    title = f"Peak resident memory in MiB, on {data.scaled(URL_LINES):,} lines"
     peaks = {name: [result.memory / MIB for result in series] for name, series in results.items()}
     picture.write_text(chart.lines(title, "distinct keys", labels, peaks))

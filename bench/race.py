@@ -27,9 +27,9 @@ def figure(case: Case, ours: Result, rival: Result | None) -> float | None:
 
 def judge(case: Case, stopwatch: Stopwatch) -> list[str]:
     ours = stopwatch.measure(case.ours)
+    fastest = stopwatch.fastest(case.rivals)
     for other in filter(stopwatch.wanted, case.rivals + case.witnesses):
         stopwatch.compare(case.ours, other)
-    fastest = stopwatch.fastest(case.rivals)
     rival = stopwatch.measure(fastest) if fastest else None
     value = figure(case, ours, rival)
 

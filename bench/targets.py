@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import Enum
-from functools import partial
 
 import tools
 from inputs import Data, Input, quote
@@ -51,9 +50,11 @@ def named(run: Run, tool: str) -> tuple[Run]:
 
 
 class Targets:
+    """The cases, in groups that give them the first part of their names."""
+
     def __init__(self, data: Data, programs: Programs) -> None:
         self.data, self.program, self.counter = data, programs.command, programs.counter
-        self.ours = partial(tools.tallyho, programs.command)
+        self.tenfold = replace(data, size=10 * data.size)
         self.log = Task("field", data.generated("log.log", "log"), ACCESS)
         self.prose = Task("spaced-tokens", data.generated("prose.txt", "prose", 200_000))
         self.zipf = Task("lines-100", data.generated("words-zipf.txt", "zipf", data.scaled(30_000_000)))
@@ -66,8 +67,11 @@ class Targets:
         return Task("lines-100", data.generated("words-flat.txt", "flat", data.scaled(30_000_000)))
 
     @staticmethod
-    def peers(task: Task, source: str = "lines", top: int = 100, packed: Input | None = None) -> tuple[Run, ...]:
-        return clickhouse(task, packed), duckdb(task, packed), polars(task, source, top, packed)
+    def peers(task: Task, source: str = "lines", top: int = 100) -> tuple[Run, ...]:
+        return clickhouse(task), duckdb(task), polars(task, source, top)
+
+    def ours(self, task: Task, options: str = "", *inputs: Input, before: str = "") -> Run:
+        return tools.tallyho(self.program, task, options, *inputs, before=before)
 
     def about_log(self, question: str) -> Task:
         return replace(self.log, question=question)
@@ -90,7 +94,7 @@ class Targets:
             yield Case(f"{name}/memory", self.ours(task), Goal.MEMORY, 0.5, (duckdb(task),))
         count = Run("cat | wc -l", f"cat {self.log.input} | wc -l", (self.log.input,))
         yield Case("pipe", tools.piped(self.program, self.log), Goal.TIME, 1, (count,), (duckdb(self.log),))
-        few = replace(self.log, input=replace(self.data, lines=1000).generated("log.log", "log"))
+        few = replace(self.log, input=self.data.cut_to(1000).generated("log.log", "log"))
         yield Case("1000-lines", self.ours(few), Goal.TIME, 1, (pipeline(few, 5),))
 
     def budgets(self) -> Iterator[Case]:
@@ -103,9 +107,7 @@ class Targets:
             yield Case(f"{name}/hash", self.ours(task, "--strategy hash"), Goal.MEBIBYTES, bound, (), (duckdb(task),))
         sort = self.ours(self.urls, "--strategy sort -m 4M")
         yield Case("urls-1M/sort", sort, Goal.MEBIBYTES, 10, (), (duckdb(self.urls),))
-        tenfold = replace(
-            self.ours(self.flat_words(replace(self.data, size=10 * self.data.size)), "-m 64M"), watch_disk=True
-        )
+        tenfold = replace(self.ours(self.flat_words(self.tenfold), "-m 64M"), watch_disk=True)
         tenth = named(self.ours(self.flat, "-m 64M"), "a tenth of it")
         yield Case("tenfold/time", tenfold, Goal.TIME, 13, tenth)
         yield Case("tenfold/disk", tenfold, Goal.DISK, 1.5)
@@ -167,7 +169,7 @@ class Targets:
         yield Case("64-threads/budget", capped, Goal.MEBIBYTES, 70, (), named(self.ours(self.flat, "-j 2"), "-j 2"))
         read = replace(plain("reading it", "cat >/dev/null", self.log.input), cold=True)
         yield Case("cold", replace(self.ours(self.log), cold=True), Goal.TIME, 1.15, (read,), (duckdb(self.log),))
-        large = replace(self.log, input=replace(self.data, size=10 * self.data.size).generated("log.log", "log"))
+        large = replace(self.log, input=self.tenfold.generated("log.log", "log"))
         tenth = named(self.ours(self.log), "a tenth of it")
         yield Case("tenfold/time", self.ours(large), Goal.TIME, 11, tenth, (clickhouse(large),))
         yield Case("tenfold/memory", self.ours(large), Goal.MEMORY, 1.5, tenth)

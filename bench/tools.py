@@ -76,9 +76,9 @@ def tallyho(program: Path, task: Task, options: str = "", *inputs: Input, before
     return replace(task.run("tallyho", command, *inputs), ours=True)
 
 
-def piped(program: Path, task: Task, options: str = "", before: str = "") -> Run:
+def piped(program: Path, task: Task, options: str = "") -> Run:
     known = "--format csv" if task.layout.format == "csv" else ""  # A pipe has no name to tell it by.
-    command = " ".join(filter(None, [f"cat {task.input} |", before, quote(program), task.options, options, known]))
+    command = " ".join(filter(None, [f"cat {task.input} |", quote(program), task.options, options, known]))
     return replace(task.run("tallyho", command), ours=True)
 
 
@@ -98,10 +98,9 @@ def duckdb(task: Task, packed: Input | None = None) -> Run:
     return task.run("DuckDB", f"{quote(PEERS / 'conda/bin/duckdb')} -c {shlex.quote(sql)}", packed or task.input)
 
 
-def polars(task: Task, source: str, top: int, packed: Input | None = None) -> Run:
-    file = packed or task.input
-    command = f"{quote(PEERS / 'conda/bin/python')} {quote(SCRIPTS / 'polars_top.py')} {file} {source} {top}"
-    return replace(task.run("Polars", command, file), times_itself=True, breaks_ties=False)
+def polars(task: Task, source: str, top: int) -> Run:
+    command = f"{quote(PEERS / 'conda/bin/python')} {quote(SCRIPTS / 'polars_top.py')} {task.input} {source} {top}"
+    return replace(task.run("Polars", command), times_itself=True, breaks_ties=False)
 
 
 def pipeline(task: Task, top: int, buffer: str = "") -> Run:
