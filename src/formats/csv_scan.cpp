@@ -12,6 +12,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace tallyho::formats::HWY_NAMESPACE {
 
+using tallyho::HWY_NAMESPACE::lowest_bit;
+
 // Tells what lies within quotes, in successive windows.
 class QuoteScanner {
  public:
@@ -89,7 +91,7 @@ RowSplit split_quoted_rows(std::string_view& text, char separator, Column& rows)
     const char** next = &ends[count];
     count += static_cast<size_t>(std::popcount(row_ends));
     do {  // Two at a time whether or not there are as many, to spare a branch.
-      for (int i = 0; i < 2; ++i, row_ends &= row_ends - 1) *next++ = at + std::countr_zero(row_ends);
+      for (int i = 0; i < 2; ++i, row_ends &= row_ends - 1) *next++ = at + lowest_bit(row_ends);
     } while (row_ends != 0);
   }
   while (count > 0 && ends[count - 1] >= end) --count;

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "base/fail.hpp"
+#include "formats/json_shapes.hpp"
 #include "formats/json_string.hpp"
-#include "formats/json_walker.hpp"
 #include "formats/suggest.hpp"
 
 namespace tallyho::formats {
@@ -17,11 +17,11 @@ using Slots = std::vector<size_t>;
 
 class JsonParser final : public Parser {
  public:
-  JsonParser(const JsonPaths& paths, std::span<const Slots> fields) : walker_(paths), fields_(fields) {}
+  JsonParser(const JsonPaths& paths, std::span<const Slots> fields) : finder_(paths), fields_(fields) {}
 
   void parse(RecordBatch& batch, Arena& scratch) override {
     for (size_t row = 0; row < batch.size; ++row) {
-      if (!walker_.walk(batch.records[row])) {
+      if (!finder_.find(batch.records[row])) {
         batch.verdicts[row] = is_blank_json(batch.records[row]) ? Verdict::ignored : Verdict::bad;
         continue;
       }
@@ -33,17 +33,17 @@ class JsonParser final : public Parser {
  private:
   std::string_view value_of(const Slots& slots, Arena& scratch) const {
     for (const size_t slot : slots) {
-      const std::string_view value = walker_.value(slot);
-      if (value.empty()) continue;
+      const std::string_view value = finder_.values().slots[slot];
+      if (is_absent_or_null(value)) continue;
       if (value[0] != '"') return value;
       const std::string_view text(value.data() + 1, value.size() - 2);
-      if (!walker_.has_escapes() || text.find('\\') == std::string_view::npos) return text;
+      if (!finder_.values().has_escapes || text.find('\\') == std::string_view::npos) return text;
       return scratch.commit(unescape_json(scratch.reserve(text.size()), text));
     }
     return kMissing;
   }
 
-  JsonWalker walker_;
+  JsonFinder finder_;
   std::span<const Slots> fields_;
 };
 
@@ -71,11 +71,11 @@ class JsonLayout final : public Layout {
 // Calls `visit(line, is_record)` for each line that is not blank.
 void judge_json_lines(std::string_view head, const auto& visit) {
   const JsonPaths none;
-  JsonWalker walker(none);
+  JsonFinder finder(none);
   Column lines;
   while (const size_t count = split_lines(head, lines)) {
     for (const std::string_view line : std::span(lines).first(count)) {
-      if (!is_blank_json(line)) visit(line, walker.walk(line));
+      if (!is_blank_json(line)) visit(line, finder.find(line));
     }
   }
 }

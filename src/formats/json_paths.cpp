@@ -26,7 +26,7 @@ const JsonPaths::Step* JsonPaths::Step::element(size_t place) const {
 JsonPaths::Step& JsonPaths::child(Step& parent, std::string_view name) {
   const auto found = std::ranges::find(parent.children, name, &Step::name);
   if (found != parent.children.end()) return *found;
-  Step step{.name = std::string(name), .slot = slots_++};
+  Step step{.name = std::string(name)};
   size_t index = 0;
   std::from_chars(name.data(), name.data() + name.size(), index);
   if (std::to_string(index) == name) step.index = index;
@@ -35,6 +35,11 @@ JsonPaths::Step& JsonPaths::child(Step& parent, std::string_view name) {
     parent.initials[static_cast<uint8_t>(initial)] = true;
   }
   return parent.children.emplace_back(std::move(step));
+}
+
+size_t JsonPaths::slot_of(Step& step) {
+  if (!step.slot) step.slot = slots_++;
+  return *step.slot;
 }
 
 size_t JsonPaths::add_path(std::string_view path) {
@@ -47,11 +52,11 @@ size_t JsonPaths::add_path(std::string_view path) {
   for (Step* step = &root_;;) {
     const size_t point = path.find('.');
     step = &child(*step, path.substr(0, point));
-    if (point == std::string_view::npos) return step->slot;
+    if (point == std::string_view::npos) return slot_of(*step);
     path.remove_prefix(point + 1);
   }
 }
 
-size_t JsonPaths::add_place(size_t place) { return child(places_, std::to_string(place)).slot; }
+size_t JsonPaths::add_place(size_t place) { return slot_of(child(places_, std::to_string(place))); }
 
 }  // namespace tallyho::formats

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,7 +15,7 @@ class JsonPaths {
   struct Step {
     std::string name;
     size_t index = std::string_view::npos;  // Where the name is that of an array's element.
-    size_t slot = 0;                        // Steps are numbered from 0.
+    std::optional<size_t> slot;             // Where a path ends here.
     std::vector<Step> children;
     // Whether a member whose name, as written, starts with this byte could lead on. Most cannot.
     std::array<bool, 256> initials{};
@@ -35,7 +36,8 @@ class JsonPaths {
   size_t longest_path() const { return longest_path_; }
 
  private:
-  Step& child(Step& parent, std::string_view name);
+  static Step& child(Step& parent, std::string_view name);
+  size_t slot_of(Step& step);
 
   Step root_;
   Step places_;

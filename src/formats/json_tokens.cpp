@@ -1,6 +1,7 @@
 #include "formats/json_tokens.hpp"
 
 #include <bit>
+#include <cstring>
 
 #include "values/digits.hpp"
 
@@ -33,6 +34,19 @@ HWY_INLINE uint64_t next_after(uint64_t marks, uint64_t spaces, uint64_t& carry)
   return sum;
 }
 
+// Whether each run of scalar bytes with a suspect in it is exactly one number or literal.
+HWY_NOINLINE bool are_whole_scalars(std::string_view rest, uint64_t suspects, uint64_t starts) {
+  while (suspects != 0) {
+    const size_t start = std::bit_width(starts & first_bits(std::bit_width(suspects))) - 1;
+    const size_t end = start + formats::json_scalar_size(rest.substr(start));
+    if (end == rest.size()) return false;
+    if (rest[end] != ',' && rest[end] != '}' && rest[end] != ']' && !formats::is_json_space(rest[end]))
+      return false;
+    suspects &= first_bits(start);
+  }
+  return true;
+}
+
 // Checks the numbers and literals that start in a window. Digits with one point among them need no look.
 HWY_INLINE bool scalars_are_sound(std::string_view rest, uint64_t scalars, uint64_t starts) {
   const Window window(rest.data());
@@ -41,13 +55,8 @@ HWY_INLINE bool scalars_are_sound(std::string_view rest, uint64_t scalars, uint6
   const uint64_t first_points = points & ~((points << 1) + digits);
   constexpr uint64_t kMayGoOn = uint64_t{1} << 63;
   const uint64_t starting_here = scalars & ~(scalars + starts);
-  uint64_t suspects = starting_here & (~(digits | first_points) | kMayGoOn);
-  while (suspects != 0) {
-    const size_t start = std::bit_width(starts & first_bits(std::bit_width(suspects))) - 1;
-    if (!formats::starts_with_json_scalar(rest.substr(start))) return false;
-    suspects &= first_bits(start);
-  }
-  return true;
+  const uint64_t suspects = starting_here & (~(digits | first_points) | kMayGoOn);
+  return suspects == 0 || are_whole_scalars(rest, suspects, starts);
 }
 
 // Whether the first window of `rest` is sound.
@@ -80,7 +89,7 @@ HWY_INLINE bool scan_json_window(std::string_view rest, JsonTokens::Carries& car
   const uint64_t value_starts = (quotes & strings) | opens | scalar_starts;
   const uint64_t faults = (value_starts & ~value_due) | (dividers & value_due) | (closes & after_divider) |
                           (colons & ~after_string);
-  return faults == 0 && scalars_are_sound(rest, scalars, scalar_starts);
+  return faults == 0 && (scalar_starts == 0 || scalars_are_sound(rest, scalars, scalar_starts));
 }
 
 // Stores eight at a time whether or not there are as many, since a branch on each would be mispredicted.
@@ -88,7 +97,7 @@ HWY_INLINE const char** store_json_tokens(const char** to, const char* window, u
   const char** const end = to + std::popcount(tokens);
   do {
 #pragma GCC unroll 8
-    for (size_t i = 0; i < 8; ++i, tokens &= tokens - 1) *to++ = window + std::countr_zero(tokens);
+    for (size_t i = 0; i < 8; ++i, tokens &= tokens - 1) *to++ = window + lowest_bit(tokens);
   } while (tokens != 0);
   return end;
 }
@@ -142,26 +151,23 @@ size_t json_number_size(std::string_view text) {
   return skip_digits() ? size : 0;
 }
 
+}  // namespace
+
 size_t json_scalar_size(std::string_view text) {
-  if (text.starts_with("null") || text.starts_with("true")) return 4;
-  if (text.starts_with("false")) return 5;
+  const auto starts_with = [&](std::string_view word) {
+    return text.size() >= word.size() && std::memcmp(text.data(), word.data(), word.size()) == 0;
+  };
+  if (starts_with("null") || starts_with("true")) return 4;
+  if (starts_with("false")) return 5;
   if (const size_t size = json_number_size(text); size != 0) return size;
   // Python writes these.
   for (const std::string_view word : {"NaN", "Infinity", "-Infinity"}) {
-    if (text.starts_with(word)) return word.size();
+    if (starts_with(word)) return word.size();
   }
   return 0;
 }
 
-}  // namespace
-
 JsonTokens::JsonTokens() : fill_(TALLYHO_DISPATCH(fill_json_tokens)) {}
-
-bool starts_with_json_scalar(std::string_view text) {
-  const size_t size = json_scalar_size(text);
-  if (size == 0 || size == text.size()) return false;
-  return text[size] == ',' || text[size] == '}' || text[size] == ']' || is_json_space(text[size]);
-}
 
 }  // namespace tallyho::formats
 #endif

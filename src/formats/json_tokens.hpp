@@ -68,7 +68,7 @@ class JsonTokens {
   Scan scan_;
 };
 
-// Whether the text starts with a number or a literal, and then with something that may follow one.
-bool starts_with_json_scalar(std::string_view text);
+// The size of the number or literal that the text starts with, or 0.
+size_t json_scalar_size(std::string_view text);
 
 }  // namespace tallyho::formats

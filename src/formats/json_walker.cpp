@@ -18,10 +18,14 @@ bool is_empty_object(const char* open, const char* next) {
 
 }  // namespace
 
-bool JsonWalker::walk(std::string_view line) {
-  std::ranges::fill(values_, std::string_view());
+bool JsonWalker::walk(std::string_view line, JsonValues& values) {
+  values_ = &values;
+  std::ranges::fill(values.slots, std::string_view());
+  values.repeated = false;
   const Cursor first = tokens_.start(line);
-  return opens(**first) && **search(first, paths_->root()) == JsonTokens::kEnd;
+  const bool sound = opens(**first) && **search(first, paths_->root()) == JsonTokens::kEnd;
+  values.has_escapes = tokens_.has_escapes();
+  return sound;
 }
 
 inline const JsonPaths::Step* JsonWalker::find_member(const Step& step, const char* before,
@@ -31,7 +35,7 @@ inline const JsonPaths::Step* JsonWalker::find_member(const Step& step, const ch
   std::string_view name = between_json_tokens(before, colon);
   name = {name.data() + 1, name.size() - 2};
   constexpr size_t kLongestEscape = 6;  // For each byte that it stands for.
-  if (has_escapes() && name.size() <= kLongestEscape * paths_->longest_path() &&
+  if (tokens_.has_escapes() && name.size() <= kLongestEscape * paths_->longest_path() &&
       name.find('\\') != name.npos) {
     unescaped_name_.resize(name.size());
     name = {unescaped_name_.data(), unescape_json(unescaped_name_.data(), name)};
@@ -40,9 +44,10 @@ inline const JsonPaths::Step* JsonWalker::find_member(const Step& step, const ch
 }
 
 inline void JsonWalker::keep(const Step* step, const char* before, const char* after) {
-  if (step == nullptr || !values_[step->slot].empty()) return;
-  const std::string_view value = between_json_tokens(before, after);
-  if (!value.starts_with('n')) values_[step->slot] = value;
+  if (step == nullptr || !step->slot) return;
+  std::string_view& value = values_->slots[*step->slot];
+  if (!value.empty()) values_->repeated = true;
+  if (is_absent_or_null(value)) value = between_json_tokens(before, after);
 }
 
 JsonTokens::Cursor JsonWalker::search(Cursor cursor, const Step& step) {

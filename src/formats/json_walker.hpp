@@ -10,17 +10,21 @@
 
 namespace tallyho::formats {
 
+struct JsonValues {
+  std::vector<std::string_view> slots;  // As written, and empty where absent. Null only for want of another.
+  bool has_escapes = false;             // Unless this is set, no value has a backslash.
+  bool repeated = false;                // Some path had several values.
+};
+
+inline bool is_absent_or_null(std::string_view value) { return value.empty() || value[0] == 'n'; }
+
 // Walks the tokens of a line, to check how they nest and to find the values at some paths. For one thread.
 class JsonWalker {
  public:
-  explicit JsonWalker(const JsonPaths& paths) : paths_(&paths), values_(paths.slots()) {}
+  explicit JsonWalker(const JsonPaths& paths) : paths_(&paths) {}
 
-  // Whether the padded line is one object or array.
-  bool walk(std::string_view line);
-
-  // As written, in the latest line. Empty if it is absent or null.
-  std::string_view value(size_t slot) const { return values_[slot]; }
-  bool has_escapes() const { return tokens_.has_escapes(); }
+  // Whether the padded line is one object or array. `values` must have as many slots as the paths.
+  bool walk(std::string_view line, JsonValues& values);
 
  private:
   using Cursor = JsonTokens::Cursor;
@@ -35,7 +39,7 @@ class JsonWalker {
 
   const JsonPaths* paths_;
   JsonTokens tokens_;
-  std::vector<std::string_view> values_;
+  JsonValues* values_ = nullptr;
   std::vector<uint64_t> deep_kinds_;  // A bit for each level of nesting beyond 63.
   std::string unescaped_name_;
 };

@@ -89,6 +89,28 @@ Number read_with_mark(std::string_view number, char decimal_mark, bool groups) {
   return has_digits && scan_exponent(text, spelling) ? value_of(spelling) : no_number(Status::not_a_number);
 }
 
+// The usual number: a sign, up to 19 digits, and the separator's decimal mark.
+std::optional<Decimal> read_short(std::string_view text, char separator) {
+  const bool negative = text[0] == '-';
+  if (negative) text.remove_prefix(1);
+  if (text.empty() || text.size() > 19) return std::nullopt;
+  uint64_t digits = 0;
+  size_t at = 0;
+  const auto add_digits = [&] {
+    for (; at < text.size() && is_digit(text[at]); ++at)
+      digits = digits * 10 + static_cast<uint64_t>(text[at] - '0');
+  };
+  add_digits();
+  size_t places = 0;
+  if (at + 1 < text.size() && text[at] == (separator == ';' ? ',' : '.')) {
+    places = text.size() - ++at;
+    add_digits();
+  }
+  if (at != text.size()) return std::nullopt;
+  const auto size = static_cast<Decimal>(__uint128_t{digits} * kPowersOfTen[18 - places]);
+  return negative ? -size : size;
+}
+
 Number read_plain(std::string_view text) { return read_with_mark(text, '.', false); }
 
 // nginx puts ", " between the servers that it tried, " : " between groups of them, and "-" for no value.
@@ -117,8 +139,9 @@ bool could_be_mistyped(std::string_view list) {
 }  // namespace
 
 Number read_spelt_number(std::string_view text, char separator) {
-  if (text.empty() || !is_digit(text.front()) || !is_digit(text.back())) text = trim_spaces(text);
+  text = trim_spaces(text);
   if (text.empty() || text == "-") return {};
+  if (const std::optional<Decimal> value = read_short(text, separator)) return {*value, Status::number};
   const Number with_point = read_with_mark(text, '.', true);
   const bool has_comma = text.find(',') != std::string_view::npos;
   const bool point_fits = with_point.status != Status::not_a_number;

@@ -17,7 +17,8 @@ constexpr bool equal_ignoring_case(std::string_view left, std::string_view right
 
 // Without the spaces, tabs and no-break spaces at either end.
 constexpr std::string_view trim_spaces(std::string_view text) {
-  for (size_t size = 0; size != text.size();) {
+  for (size_t size = 0; size != text.size() && !text.empty();) {
+    if (text.front() > ' ' && text.back() > ' ' && text.front() < 0x7F && text.back() < 0x7F) break;
     size = text.size();
     for (const std::string_view space : {" ", "\t", "\u00A0"}) {
       if (text.starts_with(space)) text.remove_prefix(space.size());
@@ -35,7 +36,11 @@ class Scanner {
   std::string_view rest() const { return rest_; }
   bool done() const { return rest_.empty(); }
 
-  bool skip(std::string_view prefix) { return rest_.starts_with(prefix) && !take(prefix.size()).empty(); }
+  bool skip(std::string_view prefix) {
+    if (done() || rest_[0] != prefix[0] || (prefix.size() > 1 && !rest_.starts_with(prefix))) return false;
+    take(prefix.size());
+    return true;
+  }
 
   // The character taken, or 0.
   char one_of(std::string_view characters) {

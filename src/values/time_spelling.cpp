@@ -188,7 +188,9 @@ class TimeParser {
 
 }  // namespace
 
-std::optional<SpeltTime> parse_spelt_time(std::string_view text) { return TimeParser(text).parse(); }
+[[gnu::flatten]] std::optional<SpeltTime> parse_spelt_time(std::string_view text) {
+  return TimeParser(text).parse();
+}
 
 uint32_t nanoseconds_of(std::string_view digits) {
   digits = digits.substr(0, 9);
