@@ -1,14 +1,23 @@
 find_package(GTest REQUIRED)
 
+# What every test program is built with, and GoogleTest's header, compiled once for them all.
+add_library(test_settings INTERFACE)
+target_include_directories(test_settings INTERFACE .)
+target_compile_options(test_settings INTERFACE -O0)
+target_link_libraries(test_settings INTERFACE tallyho_core GTest::gtest_main)
+file(CONFIGURE OUTPUT precompiled.cpp CONTENT "int main() {}\n")
+add_executable(precompiled EXCLUDE_FROM_ALL ${CMAKE_CURRENT_BINARY_DIR}/precompiled.cpp)
+target_link_libraries(precompiled PRIVATE test_settings)
+target_precompile_headers(precompiled PRIVATE <gtest/gtest.h> <chrono> <random>)
+
 # One program for each folder of tests.
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
 foreach(source IN LISTS test_sources)
   cmake_path(GET source PARENT_PATH folder)
   if(NOT TARGET ${folder}_tests)
     add_executable(${folder}_tests)
-    target_include_directories(${folder}_tests PRIVATE .)
-    target_compile_options(${folder}_tests PRIVATE -O0)
-    target_link_libraries(${folder}_tests PRIVATE tallyho_core GTest::gtest_main)
+    target_link_libraries(${folder}_tests PRIVATE test_settings)
+    target_precompile_headers(${folder}_tests REUSE_FROM precompiled)
     add_test(NAME ${folder} COMMAND ${folder}_tests --gtest_brief=1)
   endif()
   target_sources(${folder}_tests PRIVATE ${source})
@@ -23,3 +32,7 @@ foreach(source IN LISTS e2e_sources)
   set_tests_properties(${name} PROPERTIES
     ENVIRONMENT "TALLYHO=$<TARGET_FILE:tallyho>;TALLYHO_SANITIZE=${TALLYHO_SANITIZE}")
 endforeach()
+
+# The package check builds the example as users do. This target puts it under clang-tidy.
+add_library(example OBJECT EXCLUDE_FROM_ALL ../examples/top_urls.cpp)
+target_link_libraries(example PRIVATE tallyho_core)
