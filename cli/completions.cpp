@@ -21,6 +21,10 @@ struct Completers {
 
 std::string double_quoted(std::string_view text) { return '"' + escaped(text, "\"$\\", "\\") + '"'; }
 
+std::string zsh_line(const std::string& form, const std::string& rest) {
+  return "  " + double_quoted('*' + form + rest) + " \\\n";
+}
+
 }  // namespace
 
 std::string bash_completion() {
@@ -47,11 +51,9 @@ std::string zsh_completion() {
     for (const std::string_view word : words_of(flag.value)) {
       rest += ':' + escaped(word, ":", "\\") + ':' + completers.of(flag);
     }
-    const auto add = [&](const std::string& form, const char* joined_value) {
-      text += "  " + double_quoted('*' + form + (flag.value.empty() ? "" : joined_value) + rest) + " \\\n";
-    };
-    if (flag.letter != 0) add(flag.short_form(), "+");
-    add(flag.long_form(), "=");
+    const bool valued = !flag.value.empty();
+    if (flag.letter != 0) text += zsh_line(flag.short_form() + (valued ? "+" : ""), rest);
+    text += zsh_line(flag.long_form() + (valued ? "=" : ""), rest);
   }
   return text + "  '*:file:_files'\n";
 }

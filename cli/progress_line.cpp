@@ -14,7 +14,7 @@ namespace {
 std::string bytes_text(double bytes) {
   constexpr std::array kUnits{" KiB", " MiB", " GiB", " TiB"};
   size_t unit = 0;
-  for (bytes /= 1024; bytes >= 1000 && unit + 1 < kUnits.size(); bytes /= 1024) ++unit;
+  while ((bytes /= 1024) >= 1000 && unit + 1 < kUnits.size()) ++unit;
   const auto tenths = static_cast<uint64_t>(bytes * 10);
   return std::to_string(tenths / 10) + '.' + std::to_string(tenths % 10) + kUnits[unit];
 }

@@ -9,8 +9,8 @@ namespace {
 // As many samples as fit in `room` columns; the first is shortened if need be.
 void put_samples(output::Writer& out, const std::vector<std::string>& samples, size_t room) {
   std::string_view separator;
-  for (const std::string& sample : samples) {
-    const std::string_view text = sample.empty() ? "\"\"" : std::string_view(sample);
+  for (const std::string_view sample : samples) {
+    const std::string_view text = sample.empty() ? "\"\"" : sample;
     if (!separator.empty() && separator.size() + output::shown_width(text) > room) return;
     out.put(separator);
     room -= separator.size() + output::put_shortened(out, text, room);

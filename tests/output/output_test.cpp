@@ -85,13 +85,13 @@ TEST(Output, KeysLongerThanTheBuffersComeOutWhole) {
 }
 
 TEST(Output, NoFormSendsControlsToATerminal) {
-  const std::string key = "\033[2J\a\r\x7F\u009B\x9B\xE2\x80\xAE\"";
+  const std::string key = "\033[2J\a\r\x7F\u009B\x9B\u202E\u202C\"";
   for (const Form form : {Form::table, Form::tsv, Form::csv, Form::json, Form::markdown, Form::uniq}) {
     std::string text = print({form, Terminal{200}}, {{"count"}, {key}}, {{"1", key}});
     std::erase_if(text, [](char byte) { return byte == '\n' || byte == '\t'; });
     EXPECT_EQ(printable(text), text);
   }
-  EXPECT_EQ(printable(key), R"(\x1B[2J\x07\r\x7F\u009B\x9B\u202E")");
+  EXPECT_EQ(printable(key), R"(\x1B[2J\x07\r\x7F\u009B\x9B\u202E\u202C")");
 }
 
 TEST(Table, AlignsPointsAndWideCharacters) {
