@@ -20,6 +20,7 @@ bool Arena::extend(size_t size, size_t allowance) {
     // Growing by half keeps the blocks few and the unused tail small.
     const size_t wanted = std::min(footprint_ / 2, allowance) / page * page;
     footprint_ += blocks_.emplace_back(*budget_, std::max(needed, wanted)).size();
+    blocks_.back().prefer_huge_pages();
   }
   const Block& block = blocks_[blocks_in_use_++];
   next_ = block.data();

@@ -1,5 +1,6 @@
 #include "base/budget.hpp"
 
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "base/bytes.hpp"
@@ -49,6 +50,10 @@ Block& Block::operator=(Block&& other) noexcept {
 
 Block::~Block() {
   if (data_ != nullptr) os::System::unmap(data_, size());
+}
+
+void Block::prefer_huge_pages() const {
+  if (size() >= kHugePage) madvise(data_, size(), MADV_HUGEPAGE);
 }
 
 void Block::resize(size_t size) {

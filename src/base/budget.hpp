@@ -54,6 +54,7 @@ class Charge {
 // Zeroed memory in whole pages. A page costs time and resident memory only once it is touched.
 class Block {
  public:
+  static constexpr size_t kHugePage = size_t{2} << 20;
   static size_t page_size();
 
   Block() = default;
@@ -65,6 +66,10 @@ class Block {
 
   // Keeps the contents without holding two copies, but may move them. Needs a budget from the constructor.
   void resize(size_t size);
+
+  // For a large block that will be filled: small pages would cost a third of the time in faults and TLB
+  // misses.
+  void prefer_huge_pages() const;
 
   char* data() const { return data_; }
   size_t size() const { return charge_.bytes(); }

@@ -14,11 +14,7 @@ namespace tallyho::formats {
 // A format is recognised from the records in this much of an input, or from its first, if that is longer.
 constexpr size_t kHeadSize = 16 * kKiB;
 
-enum class HeadEnd {
-  more,    // More bytes can be had now.
-  paused,  // A live pipe has nothing more for now.
-  end,     // The input ends here.
-};
+using input::HeadEnd;
 
 // Throws a usage Error for a request that is wrong whatever the input.
 void check_request(const Request& request);

@@ -19,6 +19,13 @@ struct Chunk {
   Context context;
 };
 
+// What follows the first bytes of an input, by which its format is recognised.
+enum class HeadEnd {
+  more,    // More bytes can be had now.
+  paused,  // A live pipe has nothing more for now.
+  end,     // The input ends here.
+};
+
 // Finds where the records of one input end. This is the ordered step between reading and parsing, which
 // are both parallel, so it must be cheap.
 class Cutter {

@@ -9,14 +9,7 @@
 namespace tallyho::os {
 namespace {
 
-constexpr size_t kHugePage = size_t{2} << 20;
-
-void* advised(void* address, size_t size) {
-  if (address == MAP_FAILED) return nullptr;
-  // Large tables are probed at random, where small pages cost a third of the time in faults and TLB misses.
-  if (size >= kHugePage) madvise(address, size, MADV_HUGEPAGE);
-  return address;
-}
+void* null_on_failure(void* address) { return address == MAP_FAILED ? nullptr : address; }
 
 }  // namespace
 
@@ -50,11 +43,11 @@ int System::pthread_create(pthread_t* thread, const pthread_attr_t* attributes, 
 }
 
 void* System::map(size_t size) {
-  return advised(mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), size);
+  return null_on_failure(mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
 }
 
 void* System::remap(void* address, size_t size, size_t new_size) {
-  return advised(mremap(address, size, new_size, MREMAP_MAYMOVE), new_size);
+  return null_on_failure(mremap(address, size, new_size, MREMAP_MAYMOVE));
 }
 
 void System::unmap(void* address, size_t size) { munmap(address, size); }

@@ -77,6 +77,14 @@ char* write_ordered(char* to, Decimal number) {
   return to;
 }
 
+size_t ordered_size(std::string_view bytes) {
+  const unsigned invert = static_cast<uint8_t>(bytes[0]) < kOrderedZero ? 0xFF : 0;
+  const auto byte = [&](size_t at) { return static_cast<uint8_t>(bytes[at]) ^ invert; };
+  size_t last = 1 + byte(0) % 16;
+  while (byte(last) != 0 && byte(last) % 2 == 0) ++last;
+  return last + 1;
+}
+
 // Bytes from a saved file may be anything, so this never reads past them and never overflows.
 Decimal read_ordered(std::string_view bytes) {
   const bool negative = !bytes.empty() && static_cast<uint8_t>(bytes[0]) < kOrderedZero;

@@ -33,5 +33,7 @@ char* write_decimal(char* to, Decimal number);
 constexpr size_t kLongestOrdered = 19;
 char* write_ordered(char* to, Decimal number);
 Decimal read_ordered(std::string_view bytes);
+// How many of the bytes are the number that write_ordered() put at their start.
+size_t ordered_size(std::string_view bytes);
 
 }  // namespace tallyho

@@ -1,0 +1,100 @@
+// The hash table: open addressing with linear probing, fed in batches so that cache misses overlap.
+//
+// A slot is three words and the entry's state. A short key lies in the first two, so counting it touches one
+// cache line. For a long key they hold its hash, and the address of its size and bytes in an arena. The third
+// word is the count, above a tag: 0 in an empty slot, the size plus 1 of a short key, or kLongTag.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <optional>
+
+#include "aggregate/entries.hpp"
+#include "aggregate/hasher.hpp"
+#include "base/arena.hpp"
+
+namespace tallyho::aggregate {
+
+// What add() learnt of a batch.
+struct Outcome {
+  Hashes hashes;
+  std::array<uint16_t, kBatchSize> indexes;
+  size_t rejected_count = 0;
+
+  // The entries whose keys are new and found no room.
+  Picks rejected() const { return {indexes.data(), rejected_count}; }
+};
+
+// It grows up to its limits and then turns new keys away; it never evicts, and does no I/O.
+class Table {
+ public:
+  Table(const StateLayout& layout, const Hasher& hasher, size_t memory_limit, Budget& budget);
+
+  void add(const Entries& entries, Outcome& outcome);
+
+  // With a limit of size() or less, only the keys that are present are counted.
+  void limit_keys(size_t most) { key_limit_ = most; }
+  size_t size() const { return size_; }
+  size_t longest_key() const { return longest_key_; }
+
+  // Returns a padded key's count and sets it to 0; none if the key is absent.
+  std::optional<uint64_t> take_count(std::string_view key);
+
+  void send(EntrySink& sink) const;
+  // Keeps the memory for the next keys.
+  void clear();
+  // Frees the memory too.
+  void reset(size_t memory_limit);
+
+ private:
+  static constexpr uint64_t kLongTag = 0xFF;
+  static constexpr unsigned kCountShift = 8;
+
+  struct Slot {
+    uint64_t low;
+    uint64_t high;
+    uint64_t tagged_count;
+
+    uint64_t tag() const { return tagged_count & kLongTag; }
+    uint64_t count() const { return tagged_count >> kCountShift; }
+    uint64_t* state() { return &tagged_count + 1; }
+    const char* long_key() const { return load<const char*>(&high); }
+    std::string_view key() const;
+  };
+
+  // A key on its way into the table.
+  struct Probe {
+    ShortKey words;  // As in a slot, but without a long key's address.
+    Slot* home;
+  };
+  using Probes = std::array<Probe, kBatchSize>;
+
+  Slot* slot_at(size_t index) const { return reinterpret_cast<Slot*>(slots_.data() + index * stride_); }
+  Slot* after(Slot* slot) const;
+  Slot* find(std::string_view key, const Probe& probe) const;
+  size_t prepare(std::span<const std::string_view> keys, Probes& probes, Hashes& hashes) const;
+  template <bool kWeighted>
+  size_t count_at_home(const Entries& entries, const Probes& probes, uint16_t* others);
+  bool count_anywhere(const Entries& entries, size_t index, const Probe& probe);
+  bool insert(Slot& slot, std::string_view key, const Probe& probe);
+  size_t room() const { return std::min(fill_limit_, std::max(key_limit_, size_)) - size_; }
+  void grow();
+  void rehash(size_t capacity);
+
+  const StateLayout& layout_;
+  const Hasher hasher_;
+  Budget& budget_;
+  const size_t stride_;
+  size_t memory_limit_;
+  size_t key_limit_ = std::numeric_limits<size_t>::max();
+
+  Block slots_;
+  Spread home_of_;  // Its size is the capacity.
+  Arena long_keys_;
+  size_t size_ = 0;
+  size_t fill_limit_ = 0;
+  size_t longest_key_ = kShortKey;
+  bool fully_grown_ = false;
+};
+
+}  // namespace tallyho::aggregate

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <mutex>
+#include <utility>
+#include <vector>
+
+#include "base/bytes.hpp"
+
+namespace tallyho::engine {
+
+// Decides when to combine the equal keys in a partition's pages, so that memory follows distinct keys.
+//
+// A partition is folded when it is some times larger than it would be afterwards. Partitions are samples of
+// one stream, so the latest folds tell that for all: where keys hardly repeat, the first partition to pass
+// the mark raises it for the others, and nearly nothing is folded in vain. Thread-safe.
+class FoldPolicy {
+ public:
+  // `fair_share`: what the pool holds for each partition. Without the disk to turn to, smaller gains count.
+  FoldPolicy(size_t partitions, size_t fair_share, bool has_disk)
+      : ceiling_(fair_share - fair_share / 8), least_gain_(has_disk ? 1.5 : 1.1), folded_sizes_(partitions) {
+    mark_ = std::min(kSmallestFold, ceiling_);
+  }
+
+  // If so, the caller folds it and reports to folded().
+  bool is_due(size_t partition, size_t size) {
+    if (size <= mark_.load(std::memory_order_relaxed)) return false;
+    const std::lock_guard lock(mutex_);
+    if (size <= scaled(folded_sizes_[partition], least_gain_)) return false;
+    folded_sizes_[partition] = size;
+    return true;
+  }
+
+  void folded(size_t partition, size_t size) {
+    const std::lock_guard lock(mutex_);
+    folded_sizes_[partition] = size;
+    // The smaller of two, lest one huge key speak for all.
+    const size_t typical = std::min(size, std::exchange(latest_size_, size));
+    mark_ = std::max(std::min(std::max(scaled(typical, kGrowth), kSmallestFold), ceiling_),
+                     scaled(typical, least_gain_));
+  }
+
+ private:
+  static constexpr size_t kSmallestFold = 64 * kKiB;
+  static constexpr double kGrowth = 3;
+
+  static size_t scaled(size_t size, double factor) {
+    return static_cast<size_t>(static_cast<double>(size) * factor);
+  }
+
+  size_t ceiling_;
+  double least_gain_;
+  std::atomic<size_t> mark_;
+  std::mutex mutex_;
+  std::vector<size_t> folded_sizes_;
+  size_t latest_size_ = 0;
+};
+
+}  // namespace tallyho::engine

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <optional>
+
+#include "engine/front_policy.hpp"
+#include "engine/overflow.hpp"
+#include "spill/partition_counter.hpp"
+#include "spill/scatter.hpp"
+
+namespace tallyho::engine {
+
+using aggregate::Entries;
+using aggregate::EntrySink;
+
+// One thread's part of an aggregator: a front table for the frequent keys, and the way to the overflow.
+class alignas(64) Intake final : public EntrySink {
+ public:
+  Intake(Overflow& overflow, size_t lane);
+
+  void add(const Entries& entries) override;
+
+  aggregate::Table& front() { return front_; }
+  bool has_overflowed() const { return overflowed_; }
+  // Equal for two passes over the same keys.
+  uint64_t fingerprint() const { return fingerprint_; }
+
+  // Sends all that it holds to the overflow, and frees its memory.
+  void close();
+
+  // From now on, the front takes no new keys, and the others are only tallied. Frees the other buffers.
+  aggregate::Sketch& start_sketching();
+  // Takes entries that had gone to the partitions before that.
+  void take_back(const Entries& entries);
+
+ private:
+  void count(const Entries& entries, aggregate::Outcome& outcome);
+  void turn_away(const Entries& entries, const aggregate::Hashes& hashes, aggregate::Picks picks);
+  void consider_sketching();
+  spill::Scatter& scatter();
+  void give_buffers_their_turn();
+  void empty_front();
+  void fold_if_due();
+
+  Overflow& overflow_;
+  size_t lane_;
+  aggregate::Table front_;
+  FrontPolicy policy_;
+  std::optional<spill::Scatter> scatter_;
+  std::optional<spill::PartitionCounter> folder_;
+  std::optional<aggregate::Sketch> sketch_;
+  uint64_t next_look_at_skew_;  // In bytes sent to the partitions.
+  uint64_t fingerprint_ = 0;
+  bool overflowed_ = false;
+};
+
+}  // namespace tallyho::engine

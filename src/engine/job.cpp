@@ -1,0 +1,135 @@
+#include "engine/job.hpp"
+
+#include <algorithm>
+
+#include "base/fail.hpp"
+#include "engine/scan.hpp"
+#include "input/reader.hpp"
+#include "os/threads.hpp"
+
+namespace tallyho::engine {
+namespace {
+
+// The caller's list of inputs is part of the process too.
+size_t memory_of(std::span<const Input> inputs) {
+  constexpr size_t kOurs = 32;
+  size_t bytes = 0;
+  for (const Input& input : inputs)
+    bytes += sizeof input + kOurs + (input.path.size() < 16 ? 0 : input.path.size() + 24);
+  return bytes;
+}
+
+}  // namespace
+
+Job::Job(const Query& query, std::span<const Input> inputs, const Options& options, const Tuning& tuning,
+         Scope scope)
+    : session_(options, tuning), inputs_(inputs), scope_(scope) {
+  const bool compared = scope != Scope::part && std::ranges::any_of(inputs, &Input::baseline);
+  // A mistake in the query is told at once, unless a saved result may yet give the query its meaning.
+  const bool is_blank = saved::essence(query) == Query{};
+  if (!is_blank) task_.emplace(saved::Subject{query, false, compared});
+  session_.set_aside(memory_of(inputs));
+  sources_.emplace(inputs, session_.budget(), session_.monitor());
+
+  saved::Subject subject{query, false, compared};
+  if (const std::optional<size_t> first = sources_->survey().saved) {
+    const saved::Subject found = saved::read_subject(
+        [&](size_t size) { return sources_->head(*first, size); }, input::name_of(inputs[*first]),
+        session_.budget().limit() / input::kRecordDivisor);
+    if (is_blank) {
+      subject.query = found.query;
+      subject.query.order = query.order;
+      subject.query.reading.strict = query.reading.strict;
+      if (!query.reading.encoding.empty()) subject.query.reading.encoding = query.reading.encoding;
+    }
+    subject.leaders = found.leaders;
+    if (found.leaders) subject.compared = found.compared;
+    task_.reset();
+  }
+  if (!task_) task_.emplace(std::move(subject));
+
+  plan_ = make_plan(*task_, sources_->survey(), inputs, session_);
+  session_.set_aside(plan_.overhead);
+}
+
+void Job::read(aggregate::Lanes sinks) {
+  const input::Sources::Survey& survey = sources_->survey();
+  const auto phase = summary_.passes++ == 0 ? Progress::Phase::reading : Progress::Phase::recounting;
+  session_.monitor().begin(phase, survey.pipes == 0 ? survey.bytes : 0);
+
+  Scan scan(*task_, inputs_, sinks, session_.budget());
+  input::Reader reader(
+      *sources_, [&](size_t input) { return scan.recognizer(input); }, plan_.reading, session_.budget());
+  os::run_in_parallel(session_.budget().system(), sinks.size(), [&](size_t lane) {
+    reader.work([&](const input::Frame& frame) { scan.consume(lane, frame); });
+  });
+
+  totals_ = scan.totals();
+  summary_.records = totals_.records;
+  summary_.skipped = totals_.skipped;
+  if (scope_ == Scope::whole) summary_.notes = task_->judge(totals_);
+}
+
+std::unique_ptr<Aggregator> Job::count(aggregate::Sieve* sieve) {
+  auto counts = std::make_unique<Aggregator>(task_->measures.layout(), session_.options().strategy,
+                                             plan_.threads, plan_.counting, session_.workspace(), sieve);
+  read(counts->lanes());
+  return counts;
+}
+
+std::unique_ptr<Aggregator> Job::count_all() {
+  if (task_->subject.leaders)
+    fail("saved leaders lack the other keys, so they cannot be saved as a whole result");
+  return count(nullptr);
+}
+
+std::optional<aggregate::Sieve> Job::make_sieve() {
+  const rank::Ordering& ordering = task_->ordering;
+  const input::Sources::Survey& survey = sources_->survey();
+  if (session_.options().strategy != Strategy::automatic || survey.pipes != 0 ||
+      !ordering.is_by_highest_count() || task_->measures.size() != 0) {
+    return std::nullopt;
+  }
+  const size_t lane = plan_.counting / plan_.threads;
+  const size_t buckets = std::min(lane / 32, 64 * kKiB);
+  // The top must be a small part of what a front table holds.
+  if (ordering.top() == 0 || ordering.top() > std::min(lane / 512, 16 * kKiB)) return std::nullopt;
+  return aggregate::Sieve(ordering.top(), buckets, survey.sequential == 0, session_.workspace().hasher,
+                          session_.budget());
+}
+
+std::unique_ptr<rank::Ranker> Job::rank() {
+  if (task_->subject.leaders) {
+    auto ranker = std::make_unique<rank::Ranker>(task_->ordering, plan_.threads, plan_.counting / 4 * 3,
+                                                 session_.workspace());
+    read(ranker->lanes());
+    return ranker;
+  }
+  std::optional<aggregate::Sieve> sieve = make_sieve();
+  for (std::optional<std::pair<uint64_t, uint64_t>> first_pass;;) {
+    std::unique_ptr<Aggregator> counts = count(sieve ? &*sieve : nullptr);
+    const std::pair this_pass(counts->fingerprint(), totals_.counted);
+    if (first_pass.value_or(this_pass) != this_pass) {
+      fail(inputs_.size() == 1 ? input::name_of(inputs_[0]) : "an input",
+           " changed between two passes over it");
+    }
+    first_pass = this_pass;
+    if (auto ranker = rank_counts(std::move(counts), task_->ordering, session_.workspace(), summary_))
+      return ranker;
+  }
+}
+
+Summary run(const Query& query, std::span<const Input> inputs, RowSink& sink, const Options& options,
+            const Tuning& tuning) {
+  Job job(query, inputs, options, tuning);
+  const std::unique_ptr<rank::Ranker> ranker = job.rank();
+  send_rows(*ranker, job.task().ordering, job.totals().counted, sink, job.session().budget());
+  return job.session().summary(job.summary());
+}
+
+}  // namespace tallyho::engine
+
+tallyho::Summary tallyho::run(const Query& query, std::span<const Input> inputs, RowSink& sink,
+                              const Options& options) {
+  return engine::run(query, inputs, sink, options, {});
+}

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "engine/plan.hpp"
+#include "engine/ranking.hpp"
+#include "input/sources.hpp"
+#include "tallyho/saved.hpp"
+
+namespace tallyho::engine {
+
+// A query over inputs that end: it surveys them, plans, and makes as many passes as it takes.
+class Job {
+ public:
+  // The totals of a part are not judged, and only a compared part keeps its baselines apart.
+  enum class Scope : uint8_t { whole, part, compared_part };
+
+  Job(const Query& query, std::span<const Input> inputs, const Options& options, const Tuning& tuning,
+      Scope scope = Scope::whole);
+
+  // One of these may be called, once.
+  std::unique_ptr<Aggregator> count_all();
+  std::unique_ptr<rank::Ranker> rank();
+
+  const Task& task() const { return *task_; }
+  Session& session() { return session_; }
+  const select::Totals& totals() const { return totals_; }
+  Summary& summary() { return summary_; }
+
+ private:
+  std::optional<aggregate::Sieve> make_sieve();
+  std::unique_ptr<Aggregator> count(aggregate::Sieve* sieve);
+  void read(aggregate::Lanes sinks);
+
+  Session session_;
+  std::span<const Input> inputs_;
+  Scope scope_;
+  std::optional<Task> task_;
+  std::optional<input::Sources> sources_;
+  Plan plan_;
+  select::Totals totals_;
+  Summary summary_;
+};
+
+// As the public functions, with a Tuning.
+Summary run(const Query& query, std::span<const Input> inputs, RowSink& sink, const Options& options,
+            const Tuning& tuning);
+Summary save(const Query& query, std::span<const Input> inputs, const Destination& destination,
+             const Options& options, const Tuning& tuning);
+
+}  // namespace tallyho::engine

@@ -1,0 +1,28 @@
+#include "base/fail.hpp"
+#include "engine/session.hpp"
+#include "formats/recognize.hpp"
+#include "input/framer.hpp"
+#include "input/sources.hpp"
+
+namespace tallyho {
+
+FieldList list_fields(const Query& query, const Input& input, const Options& options) {
+  engine::Session session(options, {});
+  Budget& budget = session.budget();
+  input::check_encoding(query.reading.encoding);
+  input::Sources sources({&input, 1}, budget, session.monitor());
+  const std::string name = input::name_of(input);
+  if (sources.survey().saved) fail(name, " is a saved result, which has no fields");
+
+  const input::Decoding decoding{query.reading.encoding, 16 * kKiB, budget.available()};
+  const std::unique_ptr<input::Stream> text = input::decode(sources.open(0), name, decoding, budget);
+  FieldList list;
+  input::find_framing(*text, name, budget.limit() / input::kRecordDivisor,
+                      [&](std::string_view head, input::HeadEnd end) {
+                        list = formats::describe(query.reading, name, head, end, budget);
+                        return list.format.empty() ? std::nullopt : std::make_optional<input::Framing>();
+                      });
+  return list;
+}
+
+}  // namespace tallyho

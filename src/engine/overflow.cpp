@@ -1,0 +1,65 @@
+#include "engine/overflow.hpp"
+
+#include <algorithm>
+
+#include "spill/partition_counter.hpp"
+
+namespace tallyho::engine {
+
+Shares Shares::of(Strategy strategy, size_t lanes, size_t memory, size_t sieve_memory) {
+  constexpr size_t kBookkeeping = 8 * kKiB;
+  const size_t lane = memory / lanes - std::min(memory / lanes / 2, sieve_memory + kBookkeeping / lanes);
+  // Beyond this a front table leaves the cache, and many threads would hold many copies of the same keys.
+  const size_t front_keys = std::clamp<size_t>(kMiB / lanes, 16 * kKiB, 256 * kKiB);
+
+  if (strategy == Strategy::sort) {
+    return {.lanes = lanes,
+            .first_front = lane / 8,
+            .front = lane / 8,
+            .front_keys = front_keys,
+            .fan_out = 1,
+            .sorter = lanes * (lane - lane / 8)};
+  }
+  if (strategy == Strategy::partition || memory < kRoomy) {
+    // The small front stands in a sketch's place, or beside the buffers.
+    const size_t whole_lane = memory / lanes - kBookkeeping;
+    const size_t front = whole_lane / 10;
+    const size_t buffers = std::min(whole_lane - front, std::max(32 * kMiB / lanes, 2 * kMiB));
+    const bool in_turn = strategy != Strategy::partition;
+    return {.lanes = lanes,
+            .in_turn = in_turn,
+            .first_front = in_turn ? lane - kBookkeeping : front,
+            .front = front,
+            .front_keys = front_keys,
+            .buffers = buffers,
+            .fan_out = spill::PartitionCounter::fan_out(buffers)};
+  }
+  const size_t own = std::min(lane / 2, std::max(512 * kMiB / lanes, 32 * kMiB));
+  const size_t pages = std::min(lanes * (lane - own), memory / 4 * 3);
+  const size_t fan_out = std::min<size_t>(pages / (128 * kKiB), 256);
+  const size_t buffers = std::min(own / 8, fan_out * (lanes <= 8 ? 4 * kKiB : kKiB));
+  return {.lanes = lanes,
+          .first_front = own / 2,
+          .front = own / 2,
+          .front_keys = front_keys,
+          .buffers = buffers,
+          .folding = own / 2 - buffers,
+          .fan_out = std::max<size_t>(fan_out, 2),
+          .pages = pages};
+}
+
+Overflow::Overflow(const aggregate::StateLayout& state_layout, Strategy strategy, size_t lanes, size_t memory,
+                   spill::Workspace& run_workspace, aggregate::Sieve* run_sieve)
+    : layout(state_layout),
+      codec(layout.words()),
+      workspace(run_workspace),
+      sieve(run_sieve),
+      shares(Shares::of(strategy, lanes, memory, sieve == nullptr ? 0 : sieve->working_memory())),
+      course(sieve != nullptr && sieve->may_sketch() ? Course::undecided : Course::keep),
+      pool(shares.pages, workspace.budget),
+      partitions(shares.fan_out, 0, pool, workspace),
+      fold_policy(shares.fan_out, shares.pages / shares.fan_out, workspace.temp.is_allowed()) {
+  if (strategy == Strategy::sort) sorter.emplace(layout, lanes, shares.sorter, workspace);
+}
+
+}  // namespace tallyho::engine

@@ -1,0 +1,125 @@
+#include "engine/plan.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "aggregate/entry_maker.hpp"
+#include "base/fail.hpp"
+#include "engine/overflow.hpp"
+#include "os/machine.hpp"
+#include "os/threads.hpp"
+#include "saved/reader.hpp"
+
+namespace tallyho::engine {
+namespace {
+
+using Survey = input::Sources::Survey;
+
+// A stack, and the heap that malloc may make for the thread.
+constexpr size_t kThreadMemory = os::kThreadStackSize + 144 * kKiB;
+// With less, a second thread would cost more in passes over the disk than it gains.
+constexpr size_t kLeastMemoryPerThread = 1536 * kKiB;
+constexpr size_t kLeastCounting = 96 * kKiB;
+constexpr size_t kLongestRecord = 1024 * kMiB;
+
+size_t threads_wanted(const Survey& survey, const Session& session) {
+  constexpr uint64_t kBytesWorthAThread = 512 * kKiB;
+  constexpr uint64_t kUsualExpansion = 8;
+  const uint64_t work =
+      survey.bytes * (survey.codec_memory == 0 ? 1 : kUsualExpansion) + survey.files * 16 * kKiB;
+  const uint64_t useful =
+      survey.pipes != 0 || session.tuning().chunk_size != 0 ? UINT64_MAX : work / kBytesWorthAThread;
+  if (useful <= 1) return 1;
+  return std::min<uint64_t>(
+      useful, session.options().threads != 0 ? session.options().threads : os::usable_processors());
+}
+
+input::ReadPlan plan_reading(const Survey& survey, const Session& session, size_t memory, size_t threads) {
+  input::ReadPlan plan;
+  // A chunk should stay in the core's cache, and be worth the system call.
+  const size_t usual_chunk = std::clamp(std::bit_floor(memory / (32 * threads)), 32 * kKiB, 256 * kKiB);
+  plan.chunk_size = session.tuning().chunk_size != 0 ? session.tuning().chunk_size : usual_chunk;
+  constexpr size_t kLineEnd = 2;
+  plan.longest_record = std::min(memory / input::kRecordDivisor, kLongestRecord) + kLineEnd;
+  plan.headroom = std::min(plan.longest_record, plan.chunk_size);
+  plan.buffers = 2 * threads - 1;
+
+  // Standard streams, the temporary file, a saved result, and some for the caller and for libc.
+  constexpr size_t kOtherDescriptors = 10;
+  const size_t descriptors = std::max(os::descriptor_limit(), kOtherDescriptors + 1) - kOtherDescriptors;
+  const size_t affordable = memory / 4 / (survey.codec_memory + plan.longest_record);
+  plan.open_inputs = std::max<size_t>(
+      std::min({threads == 1 ? 1 : threads + 1, survey.files + survey.pipes, descriptors, affordable}), 1);
+
+  const bool may_hide_windows = survey.codec_memory > input::kGzipMemory || survey.pipes > 1;
+  plan.decoding.codec_memory =
+      std::max(survey.codec_memory, may_hide_windows ? memory / input::kUnforeseenCodecDivisor : 0);
+  plan.decoding.buffer_size = usual_chunk / 2;
+  return plan;
+}
+
+size_t reading_memory(const Task& task, const Survey& survey, const input::ReadPlan& plan, size_t threads) {
+  const size_t page = Block::page_size();
+  const bool converts = survey.converted || !task.subject.query.reading.encoding.empty();
+  const bool compressed = survey.codec_memory != 0;
+  constexpr size_t kConverter = 48 * kKiB;
+  const size_t oversized = plan.longest_record > plan.headroom ? plan.longest_record + plan.chunk_size : 0;
+
+  // The head by which a format is recognised, or a record that is carried over; a stream may hold both.
+  size_t an_input =
+      std::max(plan.longest_record + oversized, 36 * kKiB) + page + (survey.sequential != 0 ? 20 * kKiB : 0);
+  if (compressed) an_input += survey.codec_memory + plan.decoding.buffer_size;
+  if (converts) an_input += kConverter + plan.decoding.buffer_size;
+
+  const auto for_chunks = [&](size_t chunk_size) {
+    return task.selection.worker_memory(chunk_size) +
+           aggregate::EntryMaker::memory(task.measures, chunk_size / 2) +
+           (survey.saved ? saved::Reader::memory(chunk_size / 2) : 0);
+  };
+  const size_t usual = std::max(plan.chunk_size, 32 * kKiB);
+  return round_up(plan.buffers * (plan.headroom + plan.chunk_size + 2 * kPadding), page) +
+         plan.open_inputs * an_input + (plan.decoding.codec_memory - survey.codec_memory) +
+         threads * for_chunks(usual) +
+         (2 * plan.longest_record > usual + page ? for_chunks(2 * plan.longest_record) : 0);
+}
+
+// With as many threads as still leave each enough to count with.
+std::optional<Plan> plan_within(size_t memory, const Task& task, const Survey& survey,
+                                const Session& session) {
+  const size_t usable = memory - std::min(memory, session.memory_set_aside());
+  // Short of memory, one large table holds more keys than two copies of a small one.
+  const size_t least_for_threads = session.options().strategy == Strategy::hash ? Shares::kRoomy : 0;
+  Plan plan;
+  for (plan.threads = std::clamp<size_t>(usable / kLeastMemoryPerThread, 1, threads_wanted(survey, session));
+       plan.threads > 0; --plan.threads) {
+    plan.reading = plan_reading(survey, session, memory, plan.threads);
+    plan.overhead = task.selection.shared_memory() + (plan.threads - 1) * kThreadMemory;
+    plan.counting =
+        usable - std::min(usable, plan.overhead + reading_memory(task, survey, plan.reading, plan.threads));
+    const size_t least = plan.threads == 1
+                             ? kLeastCounting
+                             : std::max({usable / 3, plan.threads * 512 * kKiB, least_for_threads});
+    if (plan.counting >= least) return plan;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Plan make_plan(const Task& task, const Survey& survey, std::span<const Input> inputs,
+               const Session& session) {
+  const size_t memory = session.options().memory;
+  if (std::optional<Plan> plan = plan_within(memory, task, survey, session)) {
+    plan->reading.decoding.encoding = task.subject.query.reading.encoding;
+    return *plan;
+  }
+  size_t enough = round_up(memory + 1, kMiB);
+  while (!plan_within(enough, task, survey, session) && enough < SIZE_MAX / 2)
+    enough += round_up(enough / 16, kMiB);
+  const std::string cause = survey.codec_memory > input::kGzipMemory
+                                ? concat("decompressing ", input::name_of(inputs[survey.hungriest]))
+                                : "this run";
+  fail("out of memory: ", cause, " needs --memory ", size_text(enough));
+}
+
+}  // namespace tallyho::engine

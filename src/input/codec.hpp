@@ -1,0 +1,58 @@
+// The decompression libraries behind one small interface.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "base/budget.hpp"
+
+namespace tallyho::input {
+
+// Serves a library's allocations, up to a limit.
+class CodecMemory {
+ public:
+  CodecMemory(Budget& budget, size_t limit) : budget_(budget), limit_(limit) {}
+
+  // Null past the limit.
+  void* allocate(size_t size) noexcept;
+  void free(void* address) noexcept;
+
+  // The most that was asked for at once, granted or not.
+  size_t wanted() const { return wanted_; }
+  bool refused() const { return refused_; }
+
+ private:
+  Budget& budget_;
+  size_t limit_;
+  size_t used_ = 0;
+  size_t wanted_ = 0;
+  bool refused_ = false;
+  std::vector<Block> blocks_;
+};
+
+// Decodes the members of one archive, and verifies their checksums.
+class Codec {
+ public:
+  enum class Step { more, member_ended, failed };
+
+  virtual ~Codec() = default;
+
+  // Before each member. False if memory was refused.
+  virtual bool start() = 0;
+  // Drops from the front of `in` what it took, and from `out` what it filled.
+  virtual Step decode(std::string_view& in, std::span<char>& out) = 0;
+};
+
+struct Compression {
+  std::string_view name;
+  std::unique_ptr<Codec> (*make_codec)(CodecMemory&);
+};
+
+extern const Compression kGzip;
+extern const Compression kZstd;
+extern const Compression kXz;
+extern const Compression kBzip2;
+
+}  // namespace tallyho::input

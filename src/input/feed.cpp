@@ -1,0 +1,48 @@
+#include "input/feed.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace tallyho::input {
+
+Feed::Feed(Sources& sources, size_t index, const Recognizer& recognizer, const ReadPlan& plan, Budget& budget)
+    : chunk_size_(plan.chunk_size) {
+  const std::string name = name_of(sources[index]);
+  std::unique_ptr<FileStream> raw = sources.open(index);
+  file_ = raw.get();
+  text_ = decode(std::move(raw), name, plan.decoding, budget);
+  Framing framing = find_framing(*text_, name, plan.longest_record, recognizer).value();
+  if (text_.get() == file_) extent_ = file_->remaining();
+  if (extent_) text_->forget_peeked();
+
+  if (const std::optional<Input::Range>& range = sources[index].range) {
+    if (extent_ && framing.splittable) {
+      extent_ = {line_start_from(range->begin), line_start_from(range->end)};
+    } else if (range->begin != 0) {
+      extent_ = Extent{};
+    }
+  }
+  framer_.emplace(index, std::move(framing.cutter), plan.headroom, plan.longest_record, budget);
+}
+
+size_t Feed::read(uint64_t piece, std::span<char> into) {
+  if (!extent_) return text_->fill(into);
+  const uint64_t offset = extent_->begin + piece * chunk_size_;
+  into = into.first(std::min<uint64_t>(into.size(), extent_->end - offset));
+  file_->read_at(into, offset);
+  return into.size();
+}
+
+uint64_t Feed::line_start_from(uint64_t offset) const {
+  if (offset <= extent_->begin) return extent_->begin;
+  std::array<char, 4096> bytes;
+  for (--offset; offset < extent_->end; offset += bytes.size()) {
+    const size_t size = std::min<uint64_t>(bytes.size(), extent_->end - offset);
+    file_->read_at({bytes.data(), size}, offset);
+    const size_t line_break = std::string_view(bytes.data(), size).find('\n');
+    if (line_break != std::string_view::npos) return offset + line_break + 1;
+  }
+  return extent_->end;
+}
+
+}  // namespace tallyho::input

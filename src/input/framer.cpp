@@ -1,0 +1,98 @@
+#include "input/framer.hpp"
+
+#include <algorithm>
+
+#include "base/bytes.hpp"
+#include "base/fail.hpp"
+#include "input/decode.hpp"
+
+namespace tallyho::input {
+
+std::optional<Framing> find_framing(Stream& stream, const std::string& name, size_t longest_record,
+                                    const Recognizer& recognizer) {
+  constexpr size_t kUsualHead = 17 * kKiB;
+  for (size_t size = kSavedMagic.size();; size = std::max(2 * size, kUsualHead)) {
+    const std::string_view head = stream.peek(size);
+    const HeadEnd end = stream.ended() ? HeadEnd::end : head.size() < size ? HeadEnd::paused : HeadEnd::more;
+    std::optional<Framing> framing = recognizer(head, end);
+    if (framing) stream.skip(framing->header_size);
+    if (framing || end == HeadEnd::paused) return framing;
+    if (head.size() > longest_record + kUsualHead) {
+      fail(name, ":1: the first record is over ", head.size(), " bytes long; that needs more than --memory ",
+           size_text(head.size() * kRecordDivisor));
+    }
+  }
+}
+
+Framer::Framer(size_t input, std::unique_ptr<Cutter> cutter, size_t headroom, size_t longest_record,
+               Budget& budget)
+    : input_(input),
+      cutter_(std::move(cutter)),
+      headroom_(headroom),
+      longest_record_(longest_record),
+      budget_(budget),
+      context_(cutter_->context()),
+      carried_(budget, 0) {}
+
+std::optional<Frame> Framer::add(std::span<char> piece) {
+  const std::string_view fresh(piece.data(), piece.size());
+  const size_t end = cutter_->cut(fresh);
+  if (end == std::string_view::npos) {
+    carry(fresh);
+    constexpr size_t kMostToMeasure = 256 * kMiB;
+    if (carried_size_ > longest_record_ + kMostToMeasure) return refusal(false);
+    return std::nullopt;
+  }
+  Frame frame;
+  if (carried_size_ > longest_record_) {
+    carried_size_ += end;
+    return refusal(true);
+  }
+  if (carried_size_ <= headroom_) {
+    char* const start = std::copy_backward(carried_.data(), carried_.data() + carried_size_, piece.data());
+    frame = make_frame({start, carried_size_ + end});
+  } else {
+    carried_.resize(carried_size_ + end + kPadding);
+    fresh.copy(carried_.data() + carried_size_, end);
+    frame = make_frame({carried_.data(), carried_size_ + end});
+    frame.storage = std::exchange(carried_, Block(budget_, 0));
+  }
+  carried_size_ = 0;
+  carry(fresh.substr(end));
+  return frame;
+}
+
+Frame Framer::finish() {
+  if (carried_size_ > longest_record_) return refusal(true);
+  Frame frame = make_frame(carried_size_ == 0 ? kMissing : std::string_view(carried_.data(), carried_size_));
+  frame.last = true;
+  frame.problem = cutter_->unfinished();
+  frame.storage = std::move(carried_);
+  return frame;
+}
+
+void Framer::carry(std::string_view bytes) {
+  const size_t size = carried_size_ + bytes.size();
+  if (!bytes.empty() && size <= longest_record_) {
+    if (size + kPadding > carried_.size())
+      carried_.resize(std::min(size + size / 2, longest_record_) + kPadding);
+    bytes.copy(carried_.data() + carried_size_, bytes.size());
+  }
+  carried_size_ = size;
+}
+
+Frame Framer::make_frame(std::string_view text) {
+  return {.chunk = {text, input_, sequence_++, std::exchange(context_, cutter_->context())}};
+}
+
+Frame Framer::refusal(bool measured_in_full) {
+  Frame frame = make_frame(kMissing);
+  frame.last = true;
+  const std::string_view doubt = cutter_->unfinished();
+  frame.problem =
+      concat(doubt, doubt.empty() ? "" : ", or ", "the record is too long for the budget; it needs ",
+             measured_in_full ? "" : "more than ", "--memory ", size_text(carried_size_ * kRecordDivisor));
+  return frame;
+}
+
+}  // namespace tallyho::input

@@ -1,0 +1,94 @@
+// Shares the work of reading among the threads that count.
+//
+// A piece of input is read, then framed into a chunk of whole records, then consumed. Only framing is in
+// order. No thread has a role: each does the most urgent step that is possible, and none waits for its turn
+// while there is other work. So a plain file is read and counted in one core's cache, while an archive keeps
+// one thread decompressing without a break and the others counting.
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <functional>
+#include <list>
+#include <map>
+#include <mutex>
+#include <vector>
+
+#include "input/feed.hpp"
+
+namespace tallyho::input {
+
+class Reader {
+ public:
+  using Opener = std::function<Recognizer(size_t input)>;
+  using Consumer = std::function<void(const Frame&)>;
+
+  Reader(Sources& sources, Opener opener, const ReadPlan& plan, Budget& budget);
+
+  // Called by any number of threads. Returns when the input is used up, or when another thread has thrown.
+  void work(const Consumer& consumer);
+
+ private:
+  struct Piece {
+    char* buffer = nullptr;
+    size_t size = 0;
+  };
+
+  struct Job {
+    std::optional<Feed> feed;
+    bool open = false;
+    bool reading = false;  // Of a sequential feed.
+    bool framing = false;
+    bool all_read = false;
+    bool all_framed = false;
+    bool oversized = false;  // A chunk with its own storage is out, and the plan has room for only one.
+    uint64_t pieces_begun = 0;
+    uint64_t pieces_framed = 0;
+    size_t busy = 0;  // Steps under way, and chunks not yet consumed.
+    std::map<uint64_t, Piece> arrived;
+  };
+
+  struct Ready {
+    Frame frame;
+    char* buffer = nullptr;
+    Job* job = nullptr;
+    bool oversized = false;
+  };
+
+  struct Step {
+    enum class Kind { none, frame, read, consume, open } kind = Kind::none;
+    Job* job = nullptr;
+  };
+
+  // One thread's view. Every step is entered and left with the lock held.
+  struct Turn {
+    std::unique_lock<std::mutex> lock;
+    char* warm_buffer = nullptr;  // The one that is likely in this core's cache.
+  };
+
+  Step next_step();
+  void open(Turn& turn);
+  void read(Job& job, Turn& turn);
+  void frame(Job& job, Turn& turn);
+  void consume(const Consumer& consumer, Turn& turn);
+  void unlocked(Turn& turn, const auto& action);
+  void retire_finished_jobs();
+
+  Sources& sources_;
+  Opener opener_;
+  const ReadPlan& plan_;
+  Budget& budget_;
+  Block buffer_memory_;
+
+  std::mutex mutex_;  // Guards all that follows.
+  std::condition_variable work_available_;
+  std::vector<char*> free_buffers_;
+  std::list<Job> jobs_;
+  std::deque<Ready> ready_;
+  size_t inputs_opened_ = 0;
+  size_t waiting_ = 0;
+  bool consuming_oversized_ = false;
+  bool failed_ = false;
+};
+
+}  // namespace tallyho::input

@@ -1,0 +1,51 @@
+#include "input/stream.hpp"
+
+#include <algorithm>
+
+#include "base/bytes.hpp"
+
+namespace tallyho::input {
+
+size_t Stream::pull(std::span<char> into) {
+  const size_t size = ended_ ? 0 : produce(into);
+  ended_ = size == 0;
+  return size;
+}
+
+size_t Stream::read(std::span<char> into) {
+  if (begin_ == end_) {
+    forget_peeked();
+    return pull(into);
+  }
+  const size_t size = std::min(into.size(), end_ - begin_);
+  std::memcpy(into.data(), ahead_.data() + begin_, size);
+  begin_ += size;
+  return size;
+}
+
+size_t Stream::fill(std::span<char> into) {
+  size_t filled = 0;
+  for (size_t size = 1; size != 0 && filled < into.size() && (begin_ < end_ || !paused()); filled += size) {
+    size = read(into.subspan(filled));
+  }
+  return filled;
+}
+
+void Stream::look_further(size_t size) {
+  if (begin_ != 0) std::memmove(ahead_.data(), ahead_.data() + begin_, end_ - begin_);
+  end_ -= std::exchange(begin_, 0);
+  ahead_.resize(std::max(size + kPadding, ahead_.size()));
+  end_ += pull({ahead_.data() + end_, ahead_.size() - kPadding - end_});
+}
+
+std::string_view Stream::peek(size_t size) {
+  while (end_ - begin_ < size && !ended_ && !paused()) look_further(size);
+  return begin_ == end_ ? kMissing : std::string_view(ahead_.data() + begin_, end_ - begin_);
+}
+
+bool Stream::starts_with(std::string_view bytes) {
+  while (end_ - begin_ < bytes.size() && !ended_ && bytes.starts_with(peek(0))) look_further(bytes.size());
+  return peek(0).starts_with(bytes);
+}
+
+}  // namespace tallyho::input

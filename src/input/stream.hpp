@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string_view>
+
+#include "base/budget.hpp"
+
+namespace tallyho::input {
+
+// Bytes in order, with look-ahead: a file, a pipe, or a conversion of another stream.
+class Stream {
+ public:
+  explicit Stream(Budget& budget) : ahead_(budget, 0) {}
+  virtual ~Stream() = default;
+
+  // At least one byte, or 0 at the end.
+  size_t read(std::span<char> into);
+  // As much as fits, unless the stream ends or pauses first.
+  size_t fill(std::span<char> into);
+
+  // The next bytes, padded: `size` or more, unless the stream ends or pauses first.
+  std::string_view peek(size_t size);
+  // Passes over bytes that peek() showed.
+  void skip(size_t size) { begin_ += size; }
+  // Passes over all that peek() showed, and frees the memory.
+  void forget_peeked() { ahead_.resize(begin_ = end_ = 0); }
+  // Waits for no more bytes than it takes to tell.
+  bool starts_with(std::string_view bytes);
+
+  bool ended() const { return ended_; }
+  // Whether a stream that is being followed has nothing more for now.
+  virtual bool paused() { return false; }
+
+ private:
+  virtual size_t produce(std::span<char> into) = 0;
+
+  size_t pull(std::span<char> into);
+  void look_further(size_t size);
+
+  Block ahead_;
+  size_t begin_ = 0;
+  size_t end_ = 0;
+  bool ended_ = false;
+};
+
+}  // namespace tallyho::input

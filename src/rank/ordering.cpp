@@ -1,0 +1,114 @@
+#include "rank/ordering.hpp"
+
+#include <algorithm>
+
+#include "base/fail.hpp"
+#include "formats/suggest.hpp"
+#include "select/selection.hpp"
+
+namespace tallyho::rank {
+namespace {
+
+using aggregate::Side;
+
+std::string column_name(const Measure& measure) {
+  constexpr std::array<std::string_view, 6> kPrefixes{"sum", "min", "max", "mean", "p", "distinct"};
+  return concat(kPrefixes[static_cast<size_t>(measure.kind)], measure.percent, '_',
+                select::field_name(measure.field));
+}
+
+}  // namespace
+
+Ordering::Ordering(const Query& query, const aggregate::Measures& measures,
+                   std::vector<std::string> key_names, bool has_key)
+    : measures_(measures),
+      reverse_(query.order.reverse),
+      top_(query.order.top),
+      min_count_(query.order.min_count) {
+  header_.keys = std::move(key_names);
+  header_.timed = query.every.has_value();
+  header_.grouped = header_.timed || !query.per.empty();
+  header_.compared = measures.is_compared();
+  if (header_.compared && header_.timed)
+    fail_usage("--vs cannot compare the buckets of --every, whose times differ");
+
+  if (header_.compared) {
+    const std::optional<size_t> measure = measures.size() == 0 ? std::nullopt : std::optional<size_t>(0);
+    header_.numbers = {"change", measure ? column_name(query.measures[0]) : "count", "before"};
+    columns_ = {{measure, Term::change}, {measure, Term::current}, {measure, Term::baseline}};
+  } else {
+    header_.numbers = {"count"};
+    columns_ = {{}};
+    for (size_t measure = 0; measure < measures.size(); ++measure) {
+      header_.numbers.push_back(column_name(query.measures[measure]));
+      columns_.push_back({measure});
+    }
+  }
+
+  // Groups without a key are a row each: all of them in order, unless the user asks to have them ranked.
+  const bool lists_groups = header_.grouped && !has_key;
+  choose_rank_column(lists_groups && query.order.sort.empty() ? "key" : query.order.sort);
+  has_groups_ = header_.grouped && has_key;
+  keys_descend_ = reverse_ && !ranked_by_;
+  if (lists_groups && !ranked_by_) {
+    top_ = Order::kAll;
+    if (min_count_ == 0) gaps_to_fill_ = query.every;
+  }
+}
+
+void Ordering::choose_rank_column(const std::string& name) {
+  const auto named = std::ranges::find(header_.numbers, name);
+  if (name.empty()) {
+    header_.sorted_by = header_.compared || measures_.size() == 0 ? 0 : 1;
+  } else if (named != header_.numbers.end()) {
+    header_.sorted_by = static_cast<size_t>(named - header_.numbers.begin());
+  } else if (name == "count") {
+    ranked_by_ = Column{};
+  } else if (name != "key" &&
+             !(header_.keys.size() == (header_.grouped ? 2 : 1) && name == header_.keys.back())) {
+    std::vector<std::string> choices = header_.numbers;
+    choices.emplace_back("key");
+    fail_usage("cannot sort by ", quote(name), formats::suggestion(name, choices));
+  }
+  if (header_.sorted_by) ranked_by_ = columns_[*header_.sorted_by];
+}
+
+bool Ordering::is_by_highest_count() const {
+  return ranked_by_ && !ranked_by_->measure && !header_.compared && !reverse_ && !has_groups_;
+}
+
+bool Ordering::is_frequent_enough(const Entry& entry) const {
+  return entry.count >= min_count_ ||
+         (header_.compared && measures_.count(entry, Side::baseline) >= min_count_);
+}
+
+Decimal Ordering::evaluate(const Entry& entry, const Column& column) const {
+  const auto on = [&](Side side) {
+    return column.measure ? measures_.value(entry, *column.measure, side)
+                          : measures_.count(entry, side) * kDecimalOne;
+  };
+  if (column.term != Term::change) return on(column.term == Term::current ? Side::current : Side::baseline);
+  const Decimal current = on(Side::current);
+  const Decimal before = on(Side::baseline);
+  if (current == kNoDecimal || before == kNoDecimal) return kNoDecimal;
+  Decimal change = 0;
+  const bool too_large = __builtin_sub_overflow(current, before, &change) || change <= kNoDecimal;
+  return too_large ? kDecimalLimit : std::min(change, kDecimalLimit);
+}
+
+void Ordering::check(const Entry& entry) const {
+  for (size_t column = 0; column < columns_.size(); ++column) {
+    if (number(entry, column) == kDecimalLimit) {
+      fail(header_.numbers[column], " reaches 10^20 for the key ", quote(entry.key), ", which is too large");
+    }
+  }
+}
+
+Decimal Ordering::rank(const Entry& entry) const {
+  if (!ranked_by_) return 0;
+  const Decimal value = evaluate(entry, *ranked_by_);
+  if (value == kNoDecimal) return kUnranked;
+  return reverse_ ? value : -value;
+}
+
+}  // namespace tallyho::rank

@@ -1,0 +1,167 @@
+#include "rank/ranker.hpp"
+
+#include <algorithm>
+
+#include "values/key.hpp"
+
+namespace tallyho::rank {
+namespace {
+
+// No ordered number starts with it.
+constexpr char kUnrankedByte = '\xFF';
+// A candidate, its key and those that it displaced.
+constexpr size_t kCostOfALeader = 256;
+
+std::string_view inverted(std::string_view bytes, Arena& arena) {
+  char* const to = arena.reserve(bytes.size());
+  return arena.commit(std::ranges::transform(bytes, to, std::bit_not<char>()).out);
+}
+
+std::string_view group_of(std::string_view key, const Ordering& ordering) {
+  return ordering.has_groups() ? first_key_field(key) : key.substr(0, 0);
+}
+
+std::string_view sort_key(const Entry& entry, const Ordering& ordering, Arena& arena) {
+  const std::string_view group = group_of(entry.key, ordering);
+  std::string_view rest = entry.key.substr(group.size());
+  // With an end mark, a key still comes after those that it starts, once the bytes are inverted.
+  if (ordering.keys_descend()) rest = inverted(join_key(std::array{rest, kMissing}, arena), arena);
+  char* end = copy_padded(arena.reserve(group.size() + kLongestOrdered + rest.size()), group);
+  if (const Decimal rank = ordering.rank(entry); rank == Ordering::kUnranked) {
+    *end++ = kUnrankedByte;
+  } else {
+    end = write_ordered(end, rank);
+  }
+  return arena.commit(copy_padded(end, rest));
+}
+
+std::string_view original_key(std::string_view key, const Ordering& ordering, Arena& arena) {
+  const std::string_view group = group_of(key, ordering);
+  std::string_view rest = key.substr(group.size());
+  rest.remove_prefix(rest[0] == kUnrankedByte ? 1 : ordered_size(rest));
+  if (ordering.keys_descend()) {
+    std::array<std::string_view, 2> fields;
+    split_key(inverted(rest, arena), fields, arena);
+    rest = fields[0];
+  }
+  if (group.empty()) return rest;
+  return arena.commit(copy_padded(copy_padded(arena.reserve(group.size() + rest.size()), group), rest));
+}
+
+bool uses_heaps(const Ordering& ordering, size_t memory) { return ordering.top() <= memory / kCostOfALeader; }
+
+}  // namespace
+
+class Ranker::Lane final : public EntrySink {
+ public:
+  Lane(const Ordering& ordering, spill::Sorter::Lane& sorter, size_t heap_memory, Budget& budget)
+      : ordering_(ordering),
+        sorter_(sorter),
+        heap_memory_(heap_memory),
+        leaders_(ordering, budget),
+        scratch_(budget) {}
+
+  void add(const Entries& entries) override {
+    keys_seen_ += entries.size();
+    if (ordering_.measures().size() != 0) {
+      for (size_t i = 0; i < entries.size(); ++i) ordering_.check(entries[i]);
+    }
+    const bool by_count = ordering_.is_by_highest_count();
+    for (size_t i = 0; i < entries.size(); ++i) {
+      const Entry entry = entries[i];
+      if (!(by_count && entry.count < leaders_.weakest_count()) && ordering_.is_frequent_enough(entry))
+        keep(entry);
+    }
+  }
+
+  void finish() {
+    flush_leaders();
+    leaders_.release();
+    scratch_.release();
+  }
+
+  uint64_t keys_seen() const { return keys_seen_; }
+
+ private:
+  void keep(const Entry& entry) {
+    if (heap_memory_ == 0) return sort(entry);
+    leaders_.offer(entry, ordering_.rank(entry));
+    // An arena grows by half, and a heap doubles.
+    if (leaders_.memory_used() > heap_memory_ / 2) flush_leaders();
+  }
+
+  void flush_leaders() {
+    aggregate::FunctionSink to_sorter([this](const Entries& entries) {
+      for (size_t i = 0; i < entries.size(); ++i) sort(entries[i]);
+    });
+    leaders_.flush(to_sorter);
+  }
+
+  void sort(const Entry& entry) {
+    if (scratch_.used() > kKiB) scratch_.clear();
+    sorter_.add({sort_key(entry, ordering_, scratch_), entry.count, entry.state});
+  }
+
+  const Ordering& ordering_;
+  spill::Sorter::Lane& sorter_;
+  size_t heap_memory_;
+  Leaders leaders_;
+  Arena scratch_;
+  uint64_t keys_seen_ = 0;
+};
+
+Ranker::Ranker(const Ordering& ordering, size_t lanes, size_t memory, spill::Workspace& workspace)
+    : ordering_(ordering),
+      workspace_(workspace),
+      sorter_(ordering.measures().final_layout(), lanes,
+              uses_heaps(ordering, memory / lanes / 2) ? memory / 2 : memory, workspace) {
+  const size_t heap_memory = uses_heaps(ordering, memory / lanes / 2) ? memory / lanes / 2 : 0;
+  for (size_t i = 0; i < lanes; ++i) {
+    lanes_.push_back(std::make_unique<Lane>(ordering, sorter_.lane(i), heap_memory, workspace.budget));
+    sinks_.push_back(lanes_.back().get());
+  }
+}
+
+Ranker::~Ranker() = default;
+
+bool Ranker::needs_little_memory(const Ordering& ordering, size_t memory) {
+  return !ordering.has_groups() && uses_heaps(ordering, memory / 2);
+}
+
+uint64_t Ranker::keys_seen() const {
+  uint64_t keys = 0;
+  for (const auto& lane : lanes_) keys += lane->keys_seen();
+  return keys;
+}
+
+void Ranker::drain(EntrySink& sink) {
+  for (const auto& lane : lanes_) lane->finish();
+  sorter_.close();
+  workspace_.monitor.begin(Progress::Phase::ordering, sorter_.size_in_bytes());
+
+  Arena scratch(workspace_.budget);
+  Arena group_memory(workspace_.budget);
+  std::string_view group;
+  uint64_t shown_in_group = 0;
+  aggregate::FunctionSink top_of_each_group([&](const Entries& entries) {
+    aggregate::Batcher batcher(sink, ordering_.measures().final_layout().words(), &scratch);
+    for (size_t i = 0; i < entries.size(); ++i) {
+      Entry entry = entries[i];
+      if (!entry.key.starts_with(group) || (group.empty() && ordering_.has_groups())) {
+        group_memory.clear();
+        group = group_memory.copy(first_key_field(entry.key));
+        shown_in_group = 0;
+      }
+      if (shown_in_group++ >= ordering_.top()) continue;
+      batcher.make_room();
+      entry.key = original_key(entry.key, ordering_, scratch);
+      batcher.append(entry);
+    }
+    batcher.flush();
+  });
+  const size_t available = workspace_.budget.available();
+  const size_t for_copies_of_keys = 5 * sorter_.longest_key() + 48 * kKiB;
+  sorter_.drain(top_of_each_group, available - std::min(available / 2, for_copies_of_keys));
+}
+
+}  // namespace tallyho::rank

@@ -1,0 +1,59 @@
+#include "rank/rows.hpp"
+
+#include <algorithm>
+
+#include "values/key.hpp"
+
+namespace tallyho::rank {
+
+RowMaker::RowMaker(const Ordering& ordering, RowSink& sink, Budget& budget)
+    : ordering_(ordering),
+      sink_(sink),
+      scratch_(budget),
+      digits_(ordering.header().numbers.size()),
+      numbers_(digits_.size()),
+      keys_(ordering.header().keys.size()) {
+  if (const auto span = ordering.gaps_to_fill()) buckets_.emplace(*span);
+}
+
+void RowMaker::add(const Entries& entries) {
+  for (size_t i = 0; i < entries.size(); ++i) {
+    scratch_.clear();
+    split_key(entries.keys[i], keys_, scratch_);
+    if (ordering_.header().timed) {
+      const int64_t bucket = time_of_field(keys_[0]);
+      fill_gap_before(bucket);
+      if (std::exchange(previous_bucket_, bucket) != bucket) time_ = format_time(bucket);
+      keys_[0] = time_;
+    }
+    send(entries[i]);
+  }
+}
+
+void RowMaker::fill_gap_before(int64_t bucket) {
+  constexpr size_t kWidestGap = 1000;
+  if (!buckets_ || !previous_bucket_) return;
+  const int64_t later = std::max(bucket, *previous_bucket_);
+  std::vector<int64_t> gap;
+  for (int64_t each = buckets_->next(std::min(bucket, *previous_bucket_)); each < later;
+       each = buckets_->next(each)) {
+    if (gap.size() == kWidestGap) return;
+    gap.push_back(each);
+  }
+  if (ordering_.keys_descend()) std::ranges::reverse(gap);
+  for (const int64_t each : gap) {
+    keys_[0] = time_ = format_time(each);
+    send({.count = 0});
+  }
+}
+
+void RowMaker::send(const Entry& entry) {
+  for (size_t column = 0; column < numbers_.size(); ++column) {
+    const Decimal number = ordering_.number(entry, column);
+    char* const start = digits_[column].data();
+    numbers_[column] = {start, number == kNoDecimal ? start : write_decimal(start, number)};
+  }
+  sink_.row({entry.count, numbers_, keys_});
+}
+
+}  // namespace tallyho::rank

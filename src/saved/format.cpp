@@ -1,0 +1,159 @@
+#include "saved/format.hpp"
+
+#include <array>
+#include <type_traits>
+
+#include "base/varint.hpp"
+
+namespace tallyho::saved {
+namespace {
+
+// The members of each record in the order that the format has them, for both directions.
+void members(auto& visit, Replacement& r) { visit(r.pattern, r.text); }
+void members(auto& visit, Measure& m) { visit(m.kind, m.field, m.percent); }
+void members(auto& visit, Reading& r) { visit(r.format, r.delimiter, r.log_format, r.encoding, r.header); }
+void members(auto& visit, Filters& f) { visit(f.grep, f.exclude, f.where, f.since, f.until); }
+void members(auto& visit, Order& o) { visit(o.top, o.sort, o.reverse, o.min_count); }
+
+void members(auto& visit, Subject& s) {
+  Query& q = s.query;
+  visit(q.keys, q.split, q.ngrams, q.regex, q.replacements, q.ignore_case, q.measures, q.per, q.every,
+        q.time);
+  visit(q.reading, q.filters, s.leaders);
+  if (s.leaders) visit(s.compared, q.order);
+}
+
+void members(auto& visit, Trailer& t) {
+  select::Totals& s = t.totals;
+  visit(t.manifest.blocks, t.manifest.checksum_sum);
+  visit(s.records, s.skipped, s.passed_over, s.counted, s.fields_seen, s.first_problem, s.notes, s.names);
+}
+
+constexpr uint64_t largest(Split /*type*/) { return static_cast<uint64_t>(Split::words); }
+constexpr uint64_t largest(Format /*type*/) { return static_cast<uint64_t>(Format::w3c); }
+constexpr uint64_t largest(Measure::Kind /*type*/) { return static_cast<uint64_t>(Measure::Kind::distinct); }
+constexpr uint64_t largest(char /*type*/) { return UINT8_MAX; }
+constexpr uint64_t largest(std::unsigned_integral auto type) {
+  return std::numeric_limits<decltype(type)>::max();
+}
+
+class Encoder {
+ public:
+  void operator()(auto&... values) { (put(values), ...); }
+  std::string take() { return std::move(bytes_); }
+
+ private:
+  void put_number(uint64_t number) {
+    std::array<char, kLongestVarint> digits;
+    bytes_.append(digits.data(), write_varint(digits.data(), number));
+  }
+
+  void put(char byte) { put_number(static_cast<uint8_t>(byte)); }
+  void put(std::chrono::seconds span) { put_number(static_cast<uint64_t>(span.count())); }
+
+  void put(std::string& text) {
+    put_number(text.size());
+    bytes_ += text;
+  }
+
+  template <class T>
+  void put(std::optional<T>& value) {
+    put_number(value ? 1 : 0);
+    if (value) put(*value);
+  }
+
+  template <class T>
+  void put(std::vector<T>& values) {
+    put_number(values.size());
+    for (T& value : values) put(value);
+  }
+
+  template <class T>
+  void put(T& value) {
+    if constexpr (std::is_class_v<T>) {
+      members(*this, value);
+    } else {
+      put_number(static_cast<uint64_t>(value));
+    }
+  }
+
+  std::string bytes_;
+};
+
+class Decoder {
+ public:
+  explicit Decoder(std::string_view padded) : left_(padded) {}
+
+  void operator()(auto&... values) { (get(values), ...); }
+  bool at_end() const { return left_.empty(); }
+
+ private:
+  uint64_t number(uint64_t most) {
+    const char* next = left_.data();
+    const uint64_t value = read_varint(next);
+    if (next > left_.data() + left_.size() || value > most) throw Malformed();
+    left_.remove_prefix(static_cast<size_t>(next - left_.data()));
+    return value;
+  }
+
+  void get(std::chrono::seconds& span) { span = std::chrono::seconds(number(uint64_t{1} << 40)); }
+
+  void get(std::string& text) {
+    const uint64_t size = number(UINT64_MAX);
+    if (size > left_.size()) throw Malformed();
+    text = left_.substr(0, size);
+    left_.remove_prefix(size);
+  }
+
+  template <class T>
+  void get(std::optional<T>& value) {
+    if (number(1) == 1) get(value.emplace());
+  }
+
+  template <class T>
+  void get(std::vector<T>& values) {
+    for (uint64_t count = number(left_.size()); count > 0; --count) get(values.emplace_back());
+  }
+
+  template <class T>
+  void get(T& value) {
+    if constexpr (std::is_class_v<T>) {
+      members(*this, value);
+    } else {
+      value = static_cast<T>(number(largest(T{})));
+    }
+  }
+
+  std::string_view left_;
+};
+
+std::string encoded(auto& record) {
+  Encoder encoder;
+  encoder(record);
+  return encoder.take();
+}
+
+template <class Record>
+Record decoded(std::string_view payload) {
+  Record record;
+  Decoder decoder(payload);
+  decoder(record);
+  if (!decoder.at_end()) throw Malformed();
+  return record;
+}
+
+}  // namespace
+
+std::string encode(Subject subject) { return encoded(subject); }
+std::string encode(Trailer trailer) { return encoded(trailer); }
+Subject decode_subject(std::string_view payload) { return decoded<Subject>(payload); }
+Trailer decode_trailer(std::string_view payload) { return decoded<Trailer>(payload); }
+
+Query essence(Query query) {
+  query.order = {};
+  query.reading.strict = false;
+  query.reading.encoding.clear();
+  return query;
+}
+
+}  // namespace tallyho::saved

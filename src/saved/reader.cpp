@@ -1,0 +1,205 @@
+#include "saved/reader.hpp"
+
+#include <algorithm>
+
+#include "aggregate/hasher.hpp"
+#include "aggregate/pairs.hpp"
+#include "base/fail.hpp"
+#include "input/decode.hpp"
+
+namespace tallyho::saved {
+namespace {
+
+using input::kSavedMagic;
+
+// The magic bytes and the version, which stand before each header.
+constexpr size_t kOpeningSize = kSavedMagic.size() + 1;
+
+[[noreturn]] void fail_damaged(const std::string& name) {
+  fail(name, ": the saved result is cut short or corrupt");
+}
+
+// Of the opening or block that starts with these kBlockHeadSize bytes.
+uint64_t element_size(const char* head) {
+  if (head[0] == kSavedMagic[0]) return kOpeningSize;
+  return kBlockHeadSize + uint64_t{load<uint32_t>(head + 1)} + kChecksumSize;
+}
+
+struct CheckedBlock {
+  BlockType type;
+  std::string_view payload;
+  uint64_t checksum;
+
+  explicit CheckedBlock(std::string_view block)
+      : type(load<BlockType>(block.data())),
+        payload(block.substr(kBlockHeadSize, block.size() - kBlockHeadSize - kChecksumSize)),
+        checksum(load<uint64_t>(payload.data() + payload.size())) {
+    if (aggregate::fixed_hash(block.substr(0, block.size() - kChecksumSize)) != checksum) throw Malformed();
+  }
+};
+
+class BlockCutter final : public input::Cutter {
+ public:
+  size_t cut(std::string_view fresh) override {
+    size_t last_end = std::string_view::npos;
+    for (size_t at = 0; at < fresh.size();) {
+      if (head_size_ < kBlockHeadSize) {
+        head_[head_size_++] = fresh[at++];
+        if (head_size_ == kBlockHeadSize) left_ = element_size(head_.data()) - kBlockHeadSize;
+        continue;
+      }
+      const size_t step = std::min<uint64_t>(left_, fresh.size() - at);
+      at += step;
+      left_ -= step;
+      if (left_ == 0) {
+        last_end = at;
+        head_size_ = 0;
+        closed_ = head_[0] == static_cast<char>(BlockType::trailer);
+      }
+    }
+    return last_end;
+  }
+
+  std::string_view unfinished() const override {
+    return closed_ && head_size_ == 0 ? "" : "the saved result is cut short or corrupt";
+  }
+
+ private:
+  std::array<char, kBlockHeadSize> head_{};
+  size_t head_size_ = 0;
+  uint64_t left_ = 0;
+  bool closed_ = false;
+};
+
+}  // namespace
+
+void check_version(std::string_view head, const std::string& name) {
+  if (head.size() < kOpeningSize || !head.starts_with(kSavedMagic) || head[kSavedMagic.size()] == 0)
+    fail_damaged(name);
+  if (const unsigned version = static_cast<uint8_t>(head[kSavedMagic.size()]); version > unsigned{kVersion}) {
+    fail(name, ": the saved result has format version ", version, ", which needs a newer tallyho");
+  }
+}
+
+Subject read_subject(const std::function<std::string(size_t)>& head, const std::string& name,
+                     size_t longest_record) {
+  std::string bytes = head(kOpeningSize + kBlockHeadSize);
+  check_version(bytes, name);
+  try {
+    if (bytes.size() < kOpeningSize + kBlockHeadSize ||
+        load<BlockType>(&bytes[kOpeningSize]) != BlockType::header) {
+      throw Malformed();
+    }
+    const uint64_t size = element_size(&bytes[kOpeningSize]);
+    if (size > longest_record)
+      fail(name, ": the saved result is corrupt, or its query needs a larger --memory");
+    bytes = head(kOpeningSize + size);
+    if (bytes.size() < kOpeningSize + size) throw Malformed();
+    bytes.append(kPadding, '\0');
+    return decode_subject(CheckedBlock(std::string_view(bytes).substr(kOpeningSize, size)).payload);
+  } catch (const Malformed&) {
+    fail_damaged(name);
+  }
+}
+
+std::unique_ptr<input::Cutter> make_cutter() { return std::make_unique<BlockCutter>(); }
+
+void Audit::add(const Audit& later) {
+  found.add(later.found);
+  promised.add(later.promised);
+  counts = std::min(counts + later.counts, aggregate::kCountLimit);
+  totals.add(later.totals);
+}
+
+void Audit::check(const std::string& name) const {
+  if (found != promised) fail_damaged(name);
+}
+
+Reader::Reader(const Subject& expected, const aggregate::Measures& measures, Budget& budget)
+    : expected_(expected),
+      measures_(measures),
+      state_words_((expected.leaders ? measures.final_layout() : measures.side_layout()).words()),
+      key_(budget, 0),
+      keys_(budget) {}
+
+Audit Reader::read(std::string_view blocks, const std::string& name, bool baseline,
+                   aggregate::EntrySink& sink) {
+  Audit audit;
+  aggregate::Batcher batcher(sink, state_words_, &keys_);
+  try {
+    for (std::string_view element; !blocks.empty(); blocks.remove_prefix(element.size())) {
+      element = blocks.substr(0, element_size(blocks.data()));
+      if (element[0] == kSavedMagic[0]) {
+        check_version(element, name);
+        continue;
+      }
+      const CheckedBlock block(element);
+      if (block.type == BlockType::trailer) {
+        const Trailer trailer = decode_trailer(block.payload);
+        audit.add({.promised = trailer.manifest, .totals = trailer.totals});
+        continue;
+      }
+      audit.found.add({1, block.checksum});
+      if (block.type == BlockType::header) {
+        check_subject(decode_subject(block.payload), name, baseline);
+      } else if (block.type == BlockType::entries) {
+        audit.add({.counts = read_entries(block.payload, batcher)});
+      } else {
+        throw Malformed();
+      }
+    }
+  } catch (const Malformed&) {
+    fail_damaged(name);
+  }
+  batcher.flush();
+  if (key_.size() > 2 * kLargestBlock) {
+    key_.resize(0);
+    keys_.release();
+  }
+  return audit;
+}
+
+void Reader::check_subject(Subject subject, const std::string& name, bool baseline) const {
+  if (baseline) {
+    subject.query.filters.since = expected_.query.filters.since;
+    subject.query.filters.until = expected_.query.filters.until;
+  }
+  if (essence(subject.query) != essence(expected_.query)) fail(name, " was saved with a different query");
+  if (subject.leaders != expected_.leaders ||
+      (subject.leaders &&
+       (subject.compared != expected_.compared || subject.query.order != expected_.query.order))) {
+    fail(name, ": saved leaders merge only with other leaders of the same order");
+  }
+}
+
+uint64_t Reader::read_entries(std::string_view payload, aggregate::Batcher& batcher) {
+  // No key is longer than the suffixes before it.
+  if (payload.size() + kPadding > key_.size()) key_.resize(payload.size() + kPadding);
+  const bool has_pairs = measures_.has_pairs() && !expected_.leaders;
+  const char* const end = payload.data() + payload.size();
+  const char* next = payload.data();
+  const auto number = [&] {
+    const uint64_t value = read_varint(next);
+    if (next > end) throw Malformed();
+    return value;
+  };
+  uint64_t counts = 0;
+  std::string_view key(key_.data(), 0);
+  while (next < end) {
+    const uint64_t shared = number();
+    const uint64_t suffix_size = number();
+    if (shared > key.size() || suffix_size > static_cast<size_t>(end - next)) throw Malformed();
+    key = {key_.data(),
+           copy_padded(key_.data() + shared, {std::exchange(next, next + suffix_size), suffix_size})};
+    const uint64_t count = number();
+    counts += count;
+    if (std::max(count, counts) >= aggregate::kCountLimit) throw Malformed();
+    if (has_pairs && !is_valid_pair_key(key, measures_)) throw Malformed();
+    batcher.make_room();
+    uint64_t* const state = batcher.append(keys_.commit(copy_padded(keys_.reserve(key.size()), key)), count);
+    std::generate_n(state, state_words_, number);
+  }
+  return counts;
+}
+
+}  // namespace tallyho::saved

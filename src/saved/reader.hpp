@@ -1,0 +1,56 @@
+// A saved result is read as any input is: its blocks are the records, so they are decoded on all cores.
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "aggregate/measures.hpp"
+#include "input/chunk.hpp"
+#include "saved/format.hpp"
+
+namespace tallyho::saved {
+
+// Fails unless the padded `head`, which starts with the magic bytes, is of a version that can be read.
+void check_version(std::string_view head, const std::string& name);
+
+// Reads the first header. `head(size)` gives up to that many of the input's first bytes.
+Subject read_subject(const std::function<std::string(size_t)>& head, const std::string& name,
+                     size_t longest_record);
+
+std::unique_ptr<input::Cutter> make_cutter();
+
+// What the blocks of one input have come to so far.
+struct Audit {
+  Manifest found;
+  Manifest promised;
+  uint64_t counts = 0;  // Their sum, for which the table must have room.
+  select::Totals totals;
+
+  void add(const Audit& later);
+  // Call it when the input has ended.
+  void check(const std::string& name) const;
+};
+
+// Each thread has its own.
+class Reader {
+ public:
+  Reader(const Subject& expected, const aggregate::Measures& measures, Budget& budget);
+
+  // What it charges, at most.
+  static size_t memory(size_t longest_record) { return 3 * longest_record + 16 * kKiB; }
+
+  // Sends the entries of some whole blocks. A baseline may have been saved without the query's time filters.
+  Audit read(std::string_view blocks, const std::string& name, bool baseline, aggregate::EntrySink& sink);
+
+ private:
+  void check_subject(Subject subject, const std::string& name, bool baseline) const;
+  uint64_t read_entries(std::string_view payload, aggregate::Batcher& batcher);
+
+  const Subject& expected_;
+  const aggregate::Measures& measures_;
+  size_t state_words_;
+  Block key_;
+  Arena keys_;
+};
+
+}  // namespace tallyho::saved

@@ -1,0 +1,82 @@
+#include "spill/scatter.hpp"
+
+#include <algorithm>
+
+namespace tallyho::spill {
+namespace {
+
+// Behind a buffer's entries: for the last step of copy_padded(), or for the link.
+constexpr size_t kBufferSlack = std::max<size_t>(16, Partitions::kLinkSize);
+// Below this size, a key's header is one byte.
+constexpr size_t kOneByteHeader = 64;
+
+}  // namespace
+
+Scatter::Scatter(Partitions& partitions, const EntryCodec& codec, size_t memory, Workspace& workspace)
+    : partitions_(partitions),
+      codec_(codec),
+      hasher_(workspace.hasher),
+      stride_(std::max(memory / partitions.count(), codec.longest_preamble() + 2 * kBufferSlack)),
+      buffers_(workspace.budget, stride_ * partitions.count()) {
+  cursors_.reserve(partitions.count());
+  for (size_t i = 0; i < partitions.count(); ++i)
+    cursors_.push_back({buffer(i), buffer(i + 1) - kBufferSlack});
+}
+
+void Scatter::add(const Entries& entries) {
+  aggregate::Hashes hashes;
+  hasher_(entries.keys, hashes);
+  add(entries, hashes, pick_all(entries));
+}
+
+void Scatter::add(const Entries& entries, const aggregate::Hashes& hashes, aggregate::Picks picks) {
+  // Copies stay in registers, whatever is stored.
+  const aggregate::Spread partition_of = partitions_.spread();
+  const Entries batch = entries;
+  Cursor* const cursors = cursors_.data();
+  const bool stateless = codec_.state_words() == 0;
+  for (const size_t i : picks) {
+    const size_t partition = partition_of(hashes[i]);
+    const std::string_view key = batch.keys[i];
+    char* const next = cursors[partition].next;
+    const bool plain = batch.counts == nullptr || (stateless && batch.counts[i] == 1);
+    if (plain && key.size() < kOneByteHeader &&
+        key.size() < static_cast<size_t>(cursors[partition].end - next)) [[likely]] {
+      cursors[partition].next = EntryCodec(0).write(next, {key});
+    } else {
+      add_slowly(partition, entries[i]);
+    }
+  }
+}
+
+void Scatter::add_slowly(size_t partition, const Entry& entry) {
+  partitions_.note_key(entry.key.size());
+  Cursor& cursor = cursors_[partition];
+  const auto fits = [&] {
+    return codec_.longest_preamble() + entry.key.size() <= static_cast<size_t>(cursor.end - cursor.next);
+  };
+  if (!fits()) flush(partition);
+  if (fits()) {
+    cursor.next = codec_.write(cursor.next, entry);
+  } else {
+    append(partition, codec_.write_preamble(cursor.next, entry), entry.key);
+  }
+}
+
+void Scatter::append(size_t partition, char* end, std::string_view rest) {
+  const std::span<char> bytes(buffer(partition), end);
+  const size_t size = partitions_.append(partition, bytes, rest);
+  if (size > largest_.size_in_memory) largest_ = {partition, size};
+  bytes_flushed_ += bytes.size() + rest.size();
+  cursors_[partition].next = bytes.data();
+}
+
+void Scatter::flush(size_t partition) {
+  if (cursors_[partition].next != buffer(partition)) append(partition, cursors_[partition].next, {});
+}
+
+void Scatter::flush() {
+  for (size_t partition = 0; partition < cursors_.size(); ++partition) flush(partition);
+}
+
+}  // namespace tallyho::spill

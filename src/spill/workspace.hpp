@@ -1,0 +1,18 @@
+#pragma once
+
+#include "aggregate/hasher.hpp"
+#include "base/budget.hpp"
+#include "base/monitor.hpp"
+#include "spill/temp_file.hpp"
+
+namespace tallyho::spill {
+
+// What all the stages of one run share.
+struct Workspace {
+  Budget& budget;
+  TempFile& temp;
+  Monitor& monitor;
+  aggregate::Hasher hasher;
+};
+
+}  // namespace tallyho::spill
