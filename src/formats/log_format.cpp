@@ -21,16 +21,21 @@ HWY_INLINE const char* end_of_number(const char* at, const char* end) {
   return std::min(at + std::countr_one(window.between('0', '9') | window.equal('.', '-')), end);
 }
 
-HWY_INLINE bool can_start(const LogStep* step, const char* at, const char* end) {
-  switch (step == nullptr ? Shape::text : step->shape) {
-    case Shape::status: return starts_with_status(at, end);
-    case Shape::time: return starts_with_log_time(at, end);
-    case Shape::number: {
-      const char* const stop = end_of_number(at, end);
-      return stop != at && (stop == end || *stop == step->stop || *stop == ' ');
-    }
-    default: return true;
+// Whether a value of this shape, which ends at `stop`, can start at `at`.
+template <Shape kShape>
+HWY_INLINE bool can_start(const char* at, const char* end, char stop) {
+  if constexpr (kShape == Shape::status) return starts_with_status(at, end);
+  if constexpr (kShape == Shape::time) return starts_with_log_time(at, end);
+  if constexpr (kShape == Shape::number) {
+    const char* const behind = end_of_number(at, end);
+    return behind != at && (behind == end || *behind == stop || *behind == ' ');
   }
+  return true;
+}
+
+template <Shape kNext>
+HWY_INLINE bool can_end(const LogStep& step, const char* at, const char* end) {
+  return step.after.starts(at, end) && can_start<kNext>(at + step.after.size(), end, step.next_stop);
 }
 
 // Whether the byte at `stop` belongs to a ", " or " : " within a list that starts at `begin`.
@@ -41,23 +46,22 @@ HWY_INLINE bool continues_list(const LogStep& step, const char* begin, const cha
   return *stop == ' ' && (before.ends_with(',') || before.ends_with(" :") || after.starts_with(" : "));
 }
 
-// The end of the value that starts at `begin`, or null.
-HWY_INLINE const char* find_value_end(const LogStep& step, const LogStep* next, const char* begin,
-                                      const char* end) {
-  const auto can_end = [&](const char* at) HWY_ATTR {
-    return step.after.starts(at, end) && can_start(next, at + step.after.size(), end);
-  };
-  if (step.is_fixed()) {
-    return static_cast<size_t>(end - begin) >= step.size && can_end(begin + step.size) ? begin + step.size
-                                                                                       : nullptr;
-  }
-  if (step.stop == '\n') return step.shape == Shape::number ? end_of_number(begin, end) : end;
+// These return the end of the value that starts at `begin`, or null.
 
+template <Shape kNext>
+HWY_INLINE const char* end_of_fixed(const LogStep& step, const char* begin, const char* end) {
+  const bool fits = static_cast<size_t>(end - begin) >= step.size;
+  return fits && can_end<kNext>(step, begin + step.size, end) ? begin + step.size : nullptr;
+}
+
+template <Shape kNext>
+HWY_NOINLINE const char* end_of_any(const LogStep& step, const char* begin, const char* end) {
+  if (step.stop == '\n') return step.shape == Shape::number ? end_of_number(begin, end) : end;
   size_t inner_stops = *begin == '-' ? 0 : step.inner_stops;
   for (const char* at = find_byte(begin, end, step.stop); at != end; at = find_byte(at + 1, end, step.stop)) {
     if (inner_stops > 0) {
       --inner_stops;
-    } else if (can_end(at) && !(step.stop == '"' && is_escaped(begin, at)) &&
+    } else if (can_end<kNext>(step, at, end) && !(step.stop == '"' && is_escaped(begin, at)) &&
                !(step.shape == Shape::list && continues_list(step, begin, at, end))) {
       return at;
     }
@@ -65,19 +69,43 @@ HWY_INLINE const char* find_value_end(const LogStep& step, const LogStep* next, 
   return nullptr;
 }
 
+// Where the first stop is nearly always the end.
+template <Shape kNext>
+HWY_INLINE const char* end_of_plain(const LogStep& step, const char* begin, const char* end) {
+  const char* const at = find_byte(begin, end, step.stop);
+  const bool ends = at != end && at != begin && at[-1] != '\\' && can_end<kNext>(step, at, end);
+  return HWY_LIKELY(ends) ? at : end_of_any<kNext>(step, begin, end);
+}
+
 // Moves one value from the front of each line's rest to `values`.
-void run_log_step(const LogStep& step, const LogStep* next, RecordBatch& batch, Column& rests,
-                  Column& values) {
+template <auto kFindEnd>
+void take_values(const LogStep& __restrict step, RecordBatch& batch, Column& rests, Column& values) {
   for (size_t i = 0, size = batch.size; i < size; ++i) {
-    const std::string_view rest = rests[i];
-    const char* const value_end = find_value_end(step, next, rest.data(), end_of(rest));
-    if (HWY_LIKELY(value_end != nullptr)) {
-      values[i] = {rest.data(), value_end};
-      rests[i] = {value_end + step.after.size(), end_of(rest)};
+    const char* const begin = rests[i].data();
+    const char* const end = end_of(rests[i]);
+    if (const char* const value_end = kFindEnd(step, begin, end); HWY_LIKELY(value_end != nullptr)) {
+      values[i] = {begin, value_end};
+      rests[i] = {value_end + step.after.size(), end};
     } else {
       values[i] = rests[i] = kMissing;
       batch.verdicts[i] = Verdict::bad;
     }
+  }
+}
+
+template <Shape kNext>
+HWY_INLINE auto choose_taker(const LogStep& step) {
+  if (step.is_fixed()) return &take_values<end_of_fixed<kNext>>;
+  const bool plain = step.shape != Shape::list && step.inner_stops == 0 && step.stop != '\n';
+  return plain ? &take_values<end_of_plain<kNext>> : &take_values<end_of_any<kNext>>;
+}
+
+void run_log_step(const LogStep& step, RecordBatch& batch, Column& rests, Column& values) {
+  switch (step.next_shape) {
+    case Shape::status: return choose_taker<Shape::status>(step)(step, batch, rests, values);
+    case Shape::time: return choose_taker<Shape::time>(step)(step, batch, rests, values);
+    case Shape::number: return choose_taker<Shape::number>(step)(step, batch, rests, values);
+    default: return choose_taker<Shape::text>(step)(step, batch, rests, values);
   }
 }
 
@@ -100,8 +128,7 @@ class LogFormatParser : public LogParser {
     for (size_t i = 0; i < batch.size; ++i)
       batch.verdicts[i] = rests[i].empty() ? Verdict::bad : Verdict::parsed;
     for (size_t s = 0; s < steps_.size(); ++s) {
-      const LogStep* const next = s + 1 < steps_.size() ? &steps_[s + 1] : nullptr;
-      TALLYHO_DISPATCH(run_log_step)(steps_[s], next, batch, rests, values);
+      TALLYHO_DISPATCH(run_log_step)(steps_[s], batch, rests, values);
       for (const Derivation& field : derivations_) {
         if (field.variable != s) continue;
         std::copy_n(values.begin(), batch.size, batch.columns[field.column].begin());

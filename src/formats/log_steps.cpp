@@ -52,6 +52,10 @@ std::vector<LogStep> plan_log_steps(const std::vector<LogVariable>& variables) {
     step.inner_stops = count_inner_stops(step);
     steps.push_back(std::move(step));
   }
+  for (size_t i = 1; i < steps.size(); ++i) {
+    steps[i - 1].next_shape = steps[i].shape;
+    steps[i - 1].next_stop = steps[i].stop;
+  }
   return steps;
 }
 

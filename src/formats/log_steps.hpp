@@ -24,10 +24,12 @@ struct LogStep {
   std::string name;
   std::string written;
   Shape shape = Shape::text;
-  size_t size = 0;         // Where it is fixed.
-  Literal after;           // Follows the value.
-  char stop = '\n';        // The byte behind the value. A line break stands for the end of the line.
-  size_t inner_stops = 0;  // How often the value itself holds that byte.
+  size_t size = 0;                 // Where it is fixed.
+  Literal after;                   // Follows the value.
+  char stop = '\n';                // The byte behind the value. A line break stands for the end of the line.
+  size_t inner_stops = 0;          // How often the value itself holds that byte.
+  Shape next_shape = Shape::text;  // Those of the step that follows.
+  char next_stop = '\n';
 
   bool is_fixed() const { return shape >= Shape::status; }
 };
