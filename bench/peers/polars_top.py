@@ -3,7 +3,7 @@
 import sys
 import time
 
-import polars as pl  # type: ignore[import-not-found]
+import polars as pl
 
 path, source, n = sys.argv[1:]
 start = time.perf_counter()
