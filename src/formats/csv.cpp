@@ -87,7 +87,7 @@ void refuse_carriage_returns(const HeadRow& row, Dialect dialect) {
 
 // The decimal mark that the numbers in the wanted columns agree on, else the one that goes with the
 // separator.
-char number_separator(const TableHead& table, std::span<const WantedCell> wanted) {
+char decimal_mark_of(const TableHead& table, std::span<const WantedCell> wanted) {
   bool points = false;
   bool commas = false;
   table.for_each_row([&](const HeadRow& row) {
@@ -99,8 +99,9 @@ char number_separator(const TableHead& table, std::span<const WantedCell> wanted
       commas = commas || mark == ',';
     });
   });
-  if (points != commas) return points ? ',' : ';';
-  return points ? '\t' : table.dialect().separator;
+  if (points || commas) return points == commas ? '\0' : points ? '.' : ',';
+  const char separator = table.dialect().separator;
+  return separator == ',' ? '.' : separator == ';' ? ',' : '\0';
 }
 
 std::vector<std::string> notes_on(const TableHead& table, const Request& request, std::string_view head,
@@ -175,7 +176,7 @@ std::unique_ptr<Layout> table_layout(Format format, const Request& request, std:
     wanted.push_back({place, wanted.size()});
   }
   auto layout = std::make_unique<TableLayout>(table.dialect(), wanted);
-  layout->separator = number_separator(table, wanted);
+  layout->decimal_mark = decimal_mark_of(table, wanted);
   layout->header_size = table.begin();
   if (header && request.reading.header) {
     layout->header_size = header->end;

@@ -78,7 +78,7 @@ class Layout {
   size_t header_size = 0;          // The bytes before the first record.
   bool splittable = true;          // Any line can be parsed without those before it, given this layout.
   bool times_are_utc = false;      // Where they carry no offset.
-  char separator = 0;              // Between the cells of CSV and TSV; it decides how numbers are spelt.
+  char decimal_mark = 0;           // '.' or ',' where the input's kind or its first numbers tell which.
   std::vector<std::string> names;  // The field names known or met in the first records, for suggestions.
   std::vector<std::string> notes;  // For the user, without the input's name.
 };

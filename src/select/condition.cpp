@@ -76,7 +76,7 @@ bool Condition::holds(std::string_view padded, const Tools& tools) const {
       return ((padded.size() == 3) & (*padded.data() == text_[0]) & is_digit(padded.data()[1]) &
               is_digit(padded.data()[2])) != negated_;
     case Test::pattern: return tools.matcher.find(*pattern_, padded) != negated_;
-    default: return in_order(padded, tools.separator);
+    default: return in_order(padded, tools.decimal_mark);
   }
 }
 
@@ -89,8 +89,8 @@ bool Condition::equals(std::string_view value, Arena& scratch) const {
   return value == text_ || value == unquoted(text_);
 }
 
-bool Condition::in_order(std::string_view value, char separator) const {
-  Number number = read_number(value, separator);
+bool Condition::in_order(std::string_view value, char decimal_mark) const {
+  Number number = read_number(value, decimal_mark);
   if (number.status == Number::Status::too_large) {
     number.value = trim_spaces(value).starts_with('-') ? -kDecimalLimit : kDecimalLimit;
   } else if (number.status != Number::Status::number) {

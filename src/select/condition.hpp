@@ -17,8 +17,8 @@ class Condition {
   // What a thread lends for a test.
   struct Tools {
     text::Matcher& matcher;
-    Arena& scratch;  // Cleared at will.
-    char separator;  // As read_number() takes it.
+    Arena& scratch;     // Cleared at will.
+    char decimal_mark;  // As read_number() takes it.
   };
 
   // Case is ignored if there is a folder. Throws a usage error.
@@ -35,7 +35,7 @@ class Condition {
 
   void set_text(std::string_view value);
   bool equals(std::string_view value, Arena& scratch) const;
-  bool in_order(std::string_view value, char separator) const;
+  bool in_order(std::string_view value, char decimal_mark) const;
 
   const text::CaseFolder* folder_;
   Field field_;

@@ -143,7 +143,7 @@ void RecordReader::drop_unparsed() {
 }
 
 void RecordReader::filter_fields() {
-  const Condition::Tools tools{matcher_, condition_scratch_, layout_->separator};
+  const Condition::Tools tools{matcher_, condition_scratch_, layout_->decimal_mark};
   for (const Recipe::FieldFilter& filter : recipe_.field_filters) {
     const Column& column = rows_[filter.source];
     rows_.keep(*problems_, [&](size_t row) { return filter.condition.holds(column[row], tools); });
@@ -180,9 +180,9 @@ void RecordReader::read_times() {
 }
 
 void RecordReader::read_numbers(const Column& texts, Columns<Decimal>::Column& numbers) {
-  const char separator = layout_->separator;
+  const char decimal_mark = layout_->decimal_mark;
   for (size_t row = 0, size = rows_.size(); row < size; ++row) {
-    const Number number = read_number(texts[row], separator);
+    const Number number = read_number(texts[row], decimal_mark);
     numbers[row] = number.value;
     if (number.status == Number::Status::number || number.status == Number::Status::missing) continue;
     const auto reason = [&] { return number_problem(texts[row], number.status); };

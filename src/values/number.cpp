@@ -89,8 +89,8 @@ Number read_with_mark(std::string_view number, char decimal_mark, bool groups) {
   return has_digits && scan_exponent(text, spelling) ? value_of(spelling) : no_number(Status::not_a_number);
 }
 
-// The usual number: a sign, up to 19 digits, and the separator's decimal mark.
-std::optional<Decimal> read_short(std::string_view text, char separator) {
+// The usual number: a sign, up to 19 digits, and the expected decimal mark.
+std::optional<Decimal> read_short(std::string_view text, char decimal_mark) {
   const bool negative = text[0] == '-';
   if (negative) text.remove_prefix(1);
   if (text.empty() || text.size() > 19) return std::nullopt;
@@ -102,7 +102,7 @@ std::optional<Decimal> read_short(std::string_view text, char separator) {
   };
   add_digits();
   size_t places = 0;
-  if (at + 1 < text.size() && text[at] == (separator == ';' ? ',' : '.')) {
+  if (at + 1 < text.size() && text[at] == (decimal_mark == ',' ? ',' : '.')) {
     places = text.size() - ++at;
     add_digits();
   }
@@ -138,25 +138,25 @@ bool could_be_mistyped(std::string_view list) {
 
 }  // namespace
 
-Number read_spelt_number(std::string_view text, char separator) {
+Number read_spelt_number(std::string_view text, char decimal_mark) {
   text = trim_spaces(text);
   if (text.empty() || text == "-") return {};
-  if (const std::optional<Decimal> value = read_short(text, separator)) return {*value, Status::number};
+  if (const std::optional<Decimal> value = read_short(text, decimal_mark)) return {*value, Status::number};
   const Number with_point = read_with_mark(text, '.', true);
   const bool has_comma = text.find(',') != std::string_view::npos;
   const bool point_fits = with_point.status != Status::not_a_number;
-  if (point_fits && (separator == ',' || (separator != ';' && !has_comma))) return with_point;
+  if (point_fits && (decimal_mark == '.' || (decimal_mark == 0 && !has_comma))) return with_point;
 
   const Number with_comma = read_with_mark(text, ',', true);
   if (with_comma.status == Status::not_a_number) {
     if (point_fits) return with_point;
     const Number sum = read_list(text);
-    const bool doubtful = sum.status == Status::number && (separator == ',' || separator == ';');
+    const bool doubtful = sum.status == Status::number && decimal_mark != 0;
     return doubtful && could_be_mistyped(text) ? no_number(Status::ambiguous) : sum;
   }
   // Points alone, as in 10.200.100.123, group digits only where commas are decimal marks.
-  if (!point_fits) return has_comma || separator == ';' ? with_comma : no_number(Status::ambiguous);
-  if (with_point.value == with_comma.value || (separator == ';' && has_comma)) return with_comma;
+  if (!point_fits) return has_comma || decimal_mark == ',' ? with_comma : no_number(Status::ambiguous);
+  if (with_point.value == with_comma.value || (decimal_mark == ',' && has_comma)) return with_comma;
   return no_number(Status::ambiguous);
 }
 

@@ -6,12 +6,12 @@
 //   1,234.50  1.234,50  1 234  1'234    digits in groups, and outer spaces
 //   1234,5              a decimal comma
 //
-// One mark before exactly three digits could be either kind, so the separator of the file's cells decides:
+// One mark before exactly three digits could be of either kind, so the input's decimal mark decides:
 //
-//   separator     1,234       1.234
-//   ,             1234        1.234
-//   ;             1.234       ambiguous
-//   other, none   ambiguous   1.234
+//   decimal mark   1,234       1.234
+//   .              1234        1.234
+//   ,              1.234       ambiguous
+//   not known      ambiguous   1.234
 #pragma once
 
 #include <bit>
@@ -39,17 +39,17 @@ struct Number {
 };
 
 // As read_number(), without its shortcut. The text need not be padded.
-Number read_spelt_number(std::string_view text, char separator);
+Number read_spelt_number(std::string_view text, char decimal_mark);
 
-// `separator` is that of the CSV or TSV file that the text is from, else 0.
-inline Number read_number(std::string_view padded, char separator) {
-  if (padded.empty() || padded.size() > 8) return read_spelt_number(padded, separator);
+// `decimal_mark` is '.' or ',' for a spreadsheet whose mark is known, else 0.
+inline Number read_number(std::string_view padded, char decimal_mark) {
+  if (padded.empty() || padded.size() > 8) return read_spelt_number(padded, decimal_mark);
   uint64_t values = digit_values(load<uint64_t>(padded.data())) << (64 - 8 * padded.size());
   size_t places = 0;
   if (const uint64_t others = non_digits(values); others != 0) {
     places = static_cast<size_t>(std::countl_zero(others)) / 8;
     const bool one_point = (others & (others - 1)) == 0 && padded[padded.size() - 1 - places] == '.';
-    if (!one_point || places == 0 || separator == ';') return read_spelt_number(padded, separator);
+    if (!one_point || places == 0 || decimal_mark == ',') return read_spelt_number(padded, decimal_mark);
     const uint64_t whole_part = (others >> 7) - 1;
     values = (values & whole_part) << 8 | (values & ~whole_part << 8);
   }

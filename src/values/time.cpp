@@ -41,22 +41,9 @@ Instant unix_instant(uint64_t count, uint64_t billionths) {
   return instant_in_unit<kNanosecondsInSecond>(count, billionths);
 }
 
-// The lengths that Unix times have today: 10, 13, 16 or 19 digits. No date without marks has one of them.
-std::optional<Instant> read_usual_unix_time(std::string_view padded) {
-  const uint64_t first = digit_values(load<uint64_t>(padded.data()));
-  if (padded.size() < 10 || non_digits(first) != 0) return std::nullopt;
-  Scanner text(padded.substr(8));
-  const std::string_view more = text.digits(11);
-  uint64_t count = eight_digits(first);
-  for (const char digit : more) count = count * 10 + static_cast<uint64_t>(digit - '0');
-  const uint32_t billionths = text.skip(".") ? nanoseconds_of(text.digits()) : 0;
-  if (!text.done() || more.size() % 3 != 2) return std::nullopt;
-  return unix_instant(count, billionths);
-}
-
-std::optional<Instant> read_any_unix_time(std::string_view text) {
+std::optional<Instant> read_unix_time(std::string_view text) {
   // Go writes 1.7040672e+09, and a spreadsheet 1704067200,5 or 1,704,067,200.
-  const Number number = read_spelt_number(text, ',');
+  const Number number = read_spelt_number(text, '.');
   if (number.status != Number::Status::number || number.value < 0 || number.value >= kDecimalLimit / 10) {
     return std::nullopt;
   }
@@ -87,29 +74,31 @@ size_t TimeReader::slot_of(const ShortText& date) {
   return (date.low * 0x9E37'79B9'7F4A'7C15 + date.high * 0xC2B2'AE3D'27D4'EB4F) >> (64 - kDateBits);
 }
 
-int64_t TimeReader::time_of(int32_t day, int32_t second, std::optional<int32_t> offset) {
+inline int64_t TimeReader::time_of(int32_t day, int32_t second, std::optional<int32_t> offset) {
   const int64_t clock = day * kSecondsInDay + second;
   return offset || utc_ ? clock - offset.value_or(0) : local_.time_of(clock);
 }
 
-inline std::optional<Instant> TimeReader::read_familiar(std::string_view padded) {
-  if (padded.size() < date_size_ + kClockSize) return std::nullopt;
+std::optional<Instant> TimeReader::read(std::string_view padded) {
+  if (non_digits(digit_values(load<uint64_t>(padded.data()))) == 0) return read_digits(padded);
+  if (padded.size() < date_size_ + kClockSize) return read_afresh(padded);
   const ShortText date(padded.data(), date_size_);
   const size_t slot = slot_of(date);
   const int32_t second = read_clock(padded.data() + date_size_);
-  if (date_texts_[slot] != date || second < 0) return std::nullopt;
+  if (date_texts_[slot] != date || second < 0) return read_afresh(padded);
 
   Scanner text(padded.substr(date_size_ + kClockSize));
   const uint32_t nanoseconds = text.skip(".") || text.skip(",") ? nanoseconds_of(text.digits()) : 0;
   const std::string_view zone = text.rest();
-  if (zone.size() > ShortText::kLongest || ShortText(zone.data(), zone.size()) != zone_text_)
-    return std::nullopt;
+  if (zone.size() > ShortText::kLongest || ShortText(zone.data(), zone.size()) != zone_text_) {
+    return read_afresh(padded);
+  }
   return Instant{time_of(days_[slot], second, zone_offset_), nanoseconds};
 }
 
 std::optional<Instant> TimeReader::read_afresh(std::string_view padded) {
   const std::optional<SpeltTime> time = parse_spelt_time(padded);
-  if (!time || !is_date_rather_than_count(padded)) return read_any_unix_time(padded);
+  if (!time || !is_date_rather_than_count(padded)) return read_unix_time(padded);
   const bool short_parts = std::max(time->date_size, time->zone_size) <= ShortText::kLongest;
   if (time->date_size != 0 && short_parts) {
     date_size_ = time->date_size;
@@ -122,10 +111,16 @@ std::optional<Instant> TimeReader::read_afresh(std::string_view padded) {
   return Instant{time_of(time->day, time->second, time->offset), time->nanoseconds};
 }
 
-std::optional<Instant> TimeReader::read(std::string_view padded) {
-  if (const std::optional<Instant> instant = read_usual_unix_time(padded)) return instant;
-  if (const std::optional<Instant> instant = read_familiar(padded)) return instant;
-  return read_afresh(padded);
+// Unix times now have 10, 13, 16 or 19 digits, and no date without marks has as many.
+std::optional<Instant> TimeReader::read_digits(std::string_view padded) {
+  if (padded.size() < 10) return read_afresh(padded);
+  Scanner text(padded.substr(8));
+  const std::string_view more = text.digits(11);
+  uint64_t count = eight_digits(digit_values(load<uint64_t>(padded.data())));
+  for (const char digit : more) count = count * 10 + static_cast<uint64_t>(digit - '0');
+  const uint32_t billionths = text.skip(".") ? nanoseconds_of(text.digits()) : 0;
+  if (!text.done() || more.size() % 3 != 2) return read_afresh(padded);
+  return unix_instant(count, billionths);
 }
 
 Instant parse_time_bound(std::string_view text, Instant now) {

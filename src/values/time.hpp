@@ -45,7 +45,7 @@ class TimeReader {
   static constexpr int kDateBits = 7;
 
   static size_t slot_of(const ShortText& date);
-  std::optional<Instant> read_familiar(std::string_view padded);
+  std::optional<Instant> read_digits(std::string_view padded);
   std::optional<Instant> read_afresh(std::string_view padded);
   int64_t time_of(int32_t day, int32_t second, std::optional<int32_t> offset);
 

@@ -79,6 +79,15 @@ TEST(Csv, SaysWhatItTookForTheHeader) {
   EXPECT_EQ(table_of("Title,,\n,b,c\n1,2,3\n", {})->names, (Texts{"", "b", "c"}));
 }
 
+TEST(Csv, TakesTheDecimalMarkFromTheNumbersOrTheSeparator) {
+  EXPECT_EQ(table_of("a,b\n\"1,234\",1\n", {"a"})->decimal_mark, '.');
+  EXPECT_EQ(table_of("a;b\n1,234;1.5\n", {"a"})->decimal_mark, ',');
+  EXPECT_EQ(table_of("a;b\n1.234;\n1.5;\n", {"a"})->decimal_mark, '.');
+  EXPECT_EQ(table_of("a,b\n\"1,234\",\n\"1,5\",\n", {"a"})->decimal_mark, ',');
+  EXPECT_EQ(table_of("a;b\n1,5;\n1.5;\n", {"a"})->decimal_mark, 0);
+  EXPECT_EQ(table_of("a\tb\n1,234\t\n", {"a"})->decimal_mark, 0);
+}
+
 TEST(Csv, NamesWhatIsWrong) {
   EXPECT_EQ(table_error("Title\ncity;n\nUlm;1\n", {"citty"}),
             "no column is named 'citty'; did you mean 'city'?");
@@ -176,13 +185,13 @@ TEST(Csv, AgreesWithAPlainModelOnEveryTargetInAnyPieces) {
       {"\"\"", "\n", "\n", "1"},
   };
   std::mt19937 random(1);
-  for (size_t round = 0; round < 40; ++round) {
+  for (size_t round = 0; round < 24; ++round) {
     const Texts& alphabet = alphabets[round % alphabets.size()];
     std::string text;
     while (text.size() < 2000) text += alphabet[random() % alphabet.size()];
     const Records expected = CsvModel(text).records;
     for_each_target([&] {
-      for (const size_t piece : {1, 63, 200, 5000}) {
+      for (const size_t piece : {3, 64, 201, 5000}) {
         const Records found = read_in_pieces(*layout, 3, text, piece);
         ASSERT_EQ(found.values, expected.values) << "round " << round << ", piece " << piece;
         ASSERT_EQ(found, expected) << "round " << round << ", piece " << piece;

@@ -16,7 +16,7 @@ using Strings = std::vector<std::string>;
 
 Strings read_json(std::string_view text, const std::vector<FieldRef>& fields) {
   const auto layout = formats::json_layout({.fields = fields}, Padded(text).view());
-  return read_in_pieces(*layout, fields.size(), text, 1000).values;
+  return read_in_pieces(*layout, fields.size(), text, text.size()).values;
 }
 
 TEST(Json, FindsValues) {
@@ -166,33 +166,44 @@ std::string random_json(std::mt19937& random, unsigned depth) {
   return object ? '{' + text + '}' : '[' + text + ']';
 }
 
+void damage(std::string& line, std::mt19937& random) {
+  const Strings insertions = {"", "{", "}", "[", "]", ":", ",", "\"", "\\", " ", "1", ".", "e", "-", "null"};
+  line.replace(random() % line.size(), random() % 2, insertions[random() % insertions.size()]);
+  if (line.find_first_not_of(' ') == std::string::npos) line = "x";
+}
+
+// A line is followed by near copies of it, which are tried against its shape.
 TEST(Json, AgreesWithAPlainModelOnEveryTarget) {
   std::mt19937 random(1);
   const std::vector<FieldRef> fields = {{0, "a"}, {0, "a.b"}, {0, "b.1"}, {0, "a.b.a"}, {0, "0"}};
-  std::string text;
-  Strings expected;
-  while (expected.size() < 3000) {
-    std::string line = random_json(random, 1 + random() % 4);
-    constexpr std::string_view kDamage = "{}[]:,\"\\ 1.e-x";
-    for (size_t changes = random() % 3; changes > 0; --changes) {
-      line.replace(random() % line.size(), random() % 2, random() % 2, kDamage[random() % kDamage.size()]);
-      if (line.find_first_not_of(' ') == std::string::npos) line = "x";
+  for (int round = 0; round < 300; ++round) {
+    const std::string original = random_json(random, 1 + random() % 4);
+    std::string text;
+    Strings expected;
+    Strings verdicts;
+    for (int copy = 0; copy < 16; ++copy) {
+      std::string line = original;
+      for (int changes = copy % 3; changes > 0; --changes) damage(line, random);
+      const JsonModel model(line);
+      std::string values;
+      for (const FieldRef& field : fields) values += '|' + model.find(field.name);
+      if (model.sound() && values.find('\\') != std::string::npos) continue;
+      expected.push_back(model.sound() ? values.substr(1) : "bad");
+      verdicts.emplace_back(model.sound() ? "~" : "bad");
+      text += line + '\n';
     }
-    const JsonModel model(line);
-    std::string values;
-    for (const FieldRef& field : fields)
-      values += concat(&field == fields.data() ? "" : "|", model.find(field.name));
-    if (model.sound() && values.find('\\') != std::string::npos) continue;
-    expected.push_back(model.sound() ? values : "bad");
-    text += line + '\n';
+    for_each_target([&] {
+      ASSERT_EQ(read_json(text, fields), expected) << text;
+      ASSERT_EQ(read_json(text, {{0, "other"}}), verdicts) << text;
+    });
   }
-  for_each_target([&] {
-    const Strings found = read_json(text, fields);
-    ASSERT_EQ(found.size(), expected.size());
-    for (size_t i = 0; i < found.size(); ++i) ASSERT_EQ(found[i], expected[i]) << "line " << i + 1;
-    const Strings verdicts = read_json(text, {{0, "other"}});
-    for (size_t i = 0; i < found.size(); ++i) ASSERT_EQ(verdicts[i] == "bad", expected[i] == "bad") << i + 1;
-  });
+}
+
+TEST(Json, LinesOfOneShapeMayHaveAnyLeaves) {
+  const std::string text =
+      "{\"a\":null,\"b\":1}\n{\"a\":\"\\t\",\"b\":[]}\n{\"a\":\"\\\"\",\"b\":-1e3}\n{\"a\":1.,\"b\":1}\n";
+  EXPECT_EQ(read_json(text, {{0, "a"}, {0, "b"}}), (Strings{"~|1", "\t|[]", "\"|-1e3", "bad"}));
+  EXPECT_EQ(read_json("{\"a\":null,\"a\":1}\n{\"a\":2,\"a\":1}\n", {{0, "a"}}), (Strings{"1", "2"}));
 }
 
 }  // namespace

@@ -47,16 +47,16 @@ inline void parse_chunk(formats::Parser& parser, std::string_view chunk, size_t 
   }
 }
 
-// The cutter sees `piece` bytes at a time, and every cut ends a chunk.
+// The cutter sees `piece` bytes at a time, and every cut ends a chunk, which has a parser of its own.
 inline Records read_in_pieces(const formats::Layout& layout, size_t fields, std::string_view input,
                               size_t piece) {
   const std::string_view text = input.substr(layout.header_size);
   const std::unique_ptr<input::Cutter> cutter = layout.cutter();
-  const std::unique_ptr<formats::Parser> parser = layout.parser();
   Records records;
   size_t begin = 0;
   input::Context context = cutter->context();
   const auto end_chunk = [&](size_t end) {
+    const std::unique_ptr<formats::Parser> parser = layout.parser();
     parser->start_chunk(context);
     parse_chunk(*parser, text.substr(begin, end - begin), fields, records);
     context = cutter->context();

@@ -25,8 +25,8 @@ std::string outcome(Number number) {
   return number.value != kNoDecimal ? decimal_text(number.value) : kNames[static_cast<size_t>(number.status)];
 }
 
-std::string reading_of(std::string_view text, char separator = 0) {
-  return outcome(read_number(Padded(text).view(), separator));
+std::string reading_of(std::string_view text, char decimal_mark = 0) {
+  return outcome(read_number(Padded(text).view(), decimal_mark));
 }
 
 TEST(Number, ReadsEverySpelling) {
@@ -85,9 +85,9 @@ TEST(Number, ReadsEverySpelling) {
   for (const auto& [text, expected] : cases) EXPECT_EQ(reading_of(text), expected) << text;
 }
 
-TEST(Number, TheSeparatorSettlesALoneMark) {
+TEST(Number, TheDecimalMarkSettlesALoneMark) {
   const std::vector<std::array<std::string, 4>> cases = {
-      // With commas, semicolons, and neither.
+      // Where the decimal mark is a point, a comma, and not known.
       {"1,234", "1234", "1.234", "ambiguous"},
       {"1.234", "1.234", "ambiguous", "1.234"},
       {"0.234", "0.234", "0.234", "0.234"},
@@ -96,10 +96,10 @@ TEST(Number, TheSeparatorSettlesALoneMark) {
       {"1, 234", "ambiguous", "ambiguous", "235"},
       {"1.000", "1", "ambiguous", "1"},
   };
-  for (const auto& [text, commas, semicolons, neither] : cases) {
-    EXPECT_EQ(reading_of(text, ','), commas) << text;
-    EXPECT_EQ(reading_of(text, ';'), semicolons) << text;
-    EXPECT_EQ(reading_of(text), neither) << text;
+  for (const auto& [text, point, comma, unknown] : cases) {
+    EXPECT_EQ(reading_of(text, '.'), point) << text;
+    EXPECT_EQ(reading_of(text, ','), comma) << text;
+    EXPECT_EQ(reading_of(text), unknown) << text;
   }
 }
 
@@ -109,8 +109,8 @@ TEST(Number, TheShortcutChangesNothing) {
   for (int round = 0; round < 20'000; ++round) {
     std::string text(random() % 10, ' ');
     for (char& byte : text) byte = kBytes[random() % kBytes.size()];
-    const char separator = round % 2 == 0 ? ';' : ',';
-    ASSERT_EQ(reading_of(text, separator), outcome(read_spelt_number(text, separator))) << text;
+    const char decimal_mark = round % 2 == 0 ? ',' : '.';
+    ASSERT_EQ(reading_of(text, decimal_mark), outcome(read_spelt_number(text, decimal_mark))) << text;
   }
 }
 
