@@ -38,8 +38,11 @@ CHANGES = """select sum(fresh) - sum(old) c, sum(fresh), sum(old), k from (
 select count(*) fresh, 0 as old, $path k from $records group by k union all
 select 0 as fresh, count(*) as old, $path k from $baseline group by k) group by k order by c desc, k limit 5"""
 
-# N-grams cross line ends, so each line is given the last word of the one before.
-JOINED_LINES = "(select $joined w from (select $previous_word previous, line from $records $in_order))"
+# N-grams cross line ends. Only those pairs need the lines in order, so the rest are counted in parallel.
+BIGRAMS = """select count(*) c, k from (
+select $unnest($neighbours) k from (select $spaced w from $records $in_any_order) union all
+select previous || ' ' || word k from (select $previous_word previous, $first_word word from $records $in_order)
+where previous <> '') group by k order by c desc, k limit 100"""
 
 QUESTIONS = {
     "lines": Question("-n 5", top("$line")),
@@ -48,7 +51,7 @@ QUESTIONS = {
     "spaced-tokens": Question("--tokens -n 100", top_of("$spaced", 100)),
     "tokens": Question("--tokens -n 5", top_of("$tokens")),
     "words": Question("--words -n 5", top_of("$words")),
-    "bigrams": Question("--tokens --ngrams 2 -n 100", top_of("$neighbours", 100, JOINED_LINES)),
+    "bigrams": Question("--tokens --ngrams 2 -n 100", BIGRAMS),
     "field-bigrams": Question(
         "-k $agent --tokens --ngrams 2 -n 5",
         top_of("$neighbours", records="(select $agent_tokens w from $records)"),

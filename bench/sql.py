@@ -60,15 +60,13 @@ TERMS = {
     "agent_tokens": Term("splitByWhitespace($agent)", extract_all("$agent", r"\S+").duckdb),
     "words": extract_all("line", f"{LETTERS}(?:[''’]{LETTERS})*"),
     "spaced": Term("splitByChar(' ', line)", "string_split(line, ' ')"),
+    "in_any_order": Term("settings parallelize_output_from_storages=1", ""),
     "in_order": Term("settings parallelize_output_from_storages=0", ""),
     "previous_word": Term(
         "lagInFrame(substringIndex(line, ' ', -1)) over (rows between 1 preceding and current row)",
         "lag(split_part(line, ' ', -1)) over ()",
     ),
-    "joined": Term(
-        "splitByChar(' ', if(previous = '', line, concat(previous, ' ', line)))",
-        "string_split(concat_ws(' ', previous, line), ' ')",
-    ),
+    "first_word": piece("line", " ", 1),
     "neighbours": Term(
         "arrayMap((a, b) -> concat(a, ' ', b), arrayPopBack(w), arrayPopFront(w))",
         "[w[i] || ' ' || w[i + 1] for i in range(1, len(w))]",
