@@ -142,7 +142,12 @@ Command parse_command(std::span<char*> arguments) {
     seen.push_back(&flag);
     const size_t arity = words_of(flag.value).size();
     if (arity == 2 && optind == count) refuse_missing_value(code);
-    apply(flag, code, {arity > 0 ? optarg : "", arity > 1 ? take_next() : ""}, command);
+    const Value value{arity > 0 ? optarg : "", arity > 1 ? take_next() : ""};
+    if (command.plan) {
+      command.given.push_back({flag.name, {flag.long_form(), value.text, value.second}});
+      command.given.back().arguments.resize(1 + arity);
+    }
+    apply(flag, code, value, command);
   }
   if (command.document != nullptr) return command;
   while (optind < count) add_input(command, take_next());

@@ -14,6 +14,11 @@ namespace tallyho::cli {
 
 // What a command line asks for.
 struct Command {
+  struct Given {
+    std::string_view name;
+    std::vector<std::string> arguments;
+  };
+
   std::string (*document)() = nullptr;  // Help, say, to print in place of a run.
 
   Query query;
@@ -26,6 +31,9 @@ struct Command {
   Destination destination;
   bool list_fields = false;
   bool stats = false;
+
+  bool plan = false;
+  std::vector<Given> given;  // The options that follow --plan.
 
   bool follow = false;
   std::optional<std::chrono::seconds> window;

@@ -246,6 +246,13 @@ constexpr auto kFlags = std::to_array<Flag>({
     {.name = "leaders",
      .summary = "with --save, keep only the rows that could be shown",
      .apply = [](C c, V) { c.destination.leaders = true; }},
+    {.name = "now", .value = "TIME",
+     .summary = "count the spans of --since and --until back from this time",
+     .apply = [](C c, V v) { c.query.filters.now = v.filled(); }},
+    {.name = "plan",
+     .summary = "check the options that follow, and describe their job",
+     .detail = "It serves the driver for Spark.",
+     .once = true, .apply = [](C c, V) { c.plan = true; }},
 
     {.section = "Help",
      .name = "usage", .letter = 'h',

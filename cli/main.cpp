@@ -8,6 +8,7 @@
 
 #include "command.hpp"
 #include "console.hpp"
+#include "job_plan.hpp"
 #include "live_view.hpp"
 #include "progress_line.hpp"
 #include "tallyho/follow.hpp"
@@ -38,7 +39,8 @@ void show_fields(const Command& command) {
   for (const Input& input : command.inputs) {
     const FieldList list = list_fields(command.query, input, command.options);
     if (&input != command.inputs.data()) write_output("\n");
-    if (command.inputs.size() > 1) write_output("file: " + printable(input.path) + '\n');
+    const std::string& name = input.name.empty() ? input.path : input.name;
+    if (command.inputs.size() > 1) write_output("file: " + printable(name) + '\n');
     print_fields(list, {.terminal = output_terminal()}, write_output);
   }
 }
@@ -79,6 +81,7 @@ void show_stats(const Summary& summary, std::chrono::steady_clock::duration elap
 }
 
 void execute(const Command& command) {
+  if (command.plan) return write_output(describe_job(command));
   if (command.document != nullptr) return write_output(command.document());
   if (command.implied_stdin && screen_of(STDIN_FILENO)) {
     refuse("no input: name a file or pipe one in (- reads the terminal); tallyho -h shows examples");

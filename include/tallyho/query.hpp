@@ -33,6 +33,7 @@ struct Filters {
   std::vector<std::string> where;  // "FIELD OP VALUE"
   std::string since;               // ISO 8601, or a span back from now.
   std::string until;
+  std::string now;  // The time that spans go back from, if not the present. It is not saved.
 
   bool operator==(const Filters&) const = default;
 };

@@ -27,4 +27,7 @@ struct Destination {
 TALLYHO_API Summary save(const Query& query, std::span<const Input> inputs, const Destination& destination,
                          const Options& options = {});
 
+// Whether the query says nothing of what to count, so that the first saved result among the inputs would.
+TALLYHO_API bool takes_saved_query(const Query& query);
+
 }  // namespace tallyho

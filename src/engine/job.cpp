@@ -26,7 +26,7 @@ Job::Job(const Query& query, std::span<const Input> inputs, const Options& optio
     : session_(options, tuning), inputs_(inputs), scope_(scope) {
   const bool compared = scope != Scope::part && std::ranges::any_of(inputs, &Input::baseline);
   // A mistake in the query is told at once, unless a saved result may yet give the query its meaning.
-  const bool is_blank = saved::essence(query) == Query{};
+  const bool is_blank = takes_saved_query(query);
   if (!is_blank) task_.emplace(saved::Subject{query, false, compared});
   session_.set_aside(memory_of(inputs));
   sources_.emplace(inputs, session_.budget(), session_.monitor());
@@ -39,6 +39,7 @@ Job::Job(const Query& query, std::span<const Input> inputs, const Options& optio
     if (is_blank) {
       subject.query = found.query;
       subject.query.order = query.order;
+      subject.query.filters.now = query.filters.now;
       subject.query.reading.strict = query.reading.strict;
       if (!query.reading.encoding.empty()) subject.query.reading.encoding = query.reading.encoding;
     }

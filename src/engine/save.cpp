@@ -130,6 +130,8 @@ void save_all(Job& job, unsigned shards, Files& files) {
   spill::Workspace& workspace = job.session().workspace();
   std::unique_ptr<Aggregator> counts = job.count_all();
   job.summary().strategy = "sort";
+  // A histogram stays in one shard: printed alone, a part of it would show the others' buckets as 0.
+  if (shards != 0 && job.task().ordering.header().timed && !job.task().selection.has_key()) shards = 1;
   if (!counts->is_ordered() || shards != 0) {
     counts = sorted(std::move(counts), measures.layout(), workspace, job.summary(),
                     [&](EntrySink* sink) { return ShardMarker(shards, measures, *sink, workspace.budget); });
@@ -154,6 +156,8 @@ Summary save(const Query& query, std::span<const Input> inputs, const Destinatio
 }
 
 }  // namespace tallyho::engine
+
+bool tallyho::takes_saved_query(const Query& query) { return saved::essence(query) == Query{}; }
 
 tallyho::Summary tallyho::save(const Query& query, std::span<const Input> inputs,
                                const Destination& destination, const Options& options) {

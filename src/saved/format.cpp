@@ -153,6 +153,7 @@ Query essence(Query query) {
   query.order = {};
   query.reading.strict = false;
   query.reading.encoding.clear();
+  query.filters.now.clear();
   return query;
 }
 

@@ -54,8 +54,8 @@ std::string encode(Trailer trailer);
 Subject decode_subject(std::string_view payload);
 Trailer decode_trailer(std::string_view payload);
 
-// The query without what may differ between results that merge: its order, and how strictly and from which
-// encoding the text was read.
+// The query without what may differ between results that merge: its order, and when, how strictly and from
+// which encoding the text was read.
 Query essence(Query query);
 
 }  // namespace tallyho::saved

@@ -41,7 +41,8 @@ class RecipeWriter {
   }
 
   void add_time() {
-    const Instant now = Instant::now();
+    Instant now = Instant::now();
+    if (!query_.filters.now.empty()) now = parse_time_bound(query_.filters.now, now);
     if (!query_.filters.since.empty()) recipe_.since = parse_time_bound(query_.filters.since, now);
     if (!query_.filters.until.empty()) recipe_.until = parse_time_bound(query_.filters.until, now);
     recipe_.every = query_.every;
