@@ -81,8 +81,10 @@ def json_line(request: Request) -> str:
 
 
 def main(folder: Path) -> None:
-    yesterday = day(datetime(2024, 5, 1, tzinfo=UTC), [*PAGES, Page("/spring-sale", 45, 26_000, 0.03)], None)
-    today = list(day(datetime(2024, 5, 2, tzinfo=UTC), [*PAGES, Page("/summer-sale", 80, 26_000, 0.03)], 14))
+    spring = [Page("/spring-sale", 65, 26_000, 0.03)]
+    summer = [Page("/summer-sale", 55, 26_000, 0.03), Page("/api/checkout", 25, 900, 0.6)]
+    yesterday = day(datetime(2024, 5, 1, tzinfo=UTC), PAGES + spring, outage_hour=None)
+    today = list(day(datetime(2024, 5, 2, tzinfo=UTC), PAGES + summer, outage_hour=14))
     (folder / "app.jsonl").write_text("".join(map(json_line, today)))
     (folder / "access.log.1").write_text("".join(map(access_line, yesterday)))
     (folder / "access.log").write_text("".join(map(access_line, today)))

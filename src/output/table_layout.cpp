@@ -16,6 +16,11 @@ constexpr size_t kWidestPaddedKey = 80;
 
 bool raise_to(size_t& width, size_t least) { return std::exchange(width, std::max(width, least)) < least; }
 
+// A bare number would read as a row.
+std::string key_title(const std::string& name) {
+  return name.find_first_not_of("0123456789") == std::string::npos ? "field " + name : name;
+}
+
 }  // namespace
 
 std::string_view label_of(std::string_view key) {
@@ -35,7 +40,7 @@ TableLayout::TableLayout(const Header& header, Medium medium)
       columns_.push_back({.kind = share, .title = "share", .whole = kShareWidth});
   }
   const auto first_key = std::ssize(columns_);
-  for (size_t i = 0; i < header.keys.size(); ++i) columns_.push_back({key, header.keys[i], i});
+  for (size_t i = 0; i < header.keys.size(); ++i) columns_.push_back({key, key_title(header.keys[i]), i});
   if (has_keys && medium == Medium::terminal) {
     columns_.insert(histogram_ ? columns_.end() : columns_.begin() + first_key, Column{bar});
   }

@@ -5,7 +5,7 @@ import time
 
 from harness import CommandTest
 
-WIDTH = 60
+WIDTH = 70
 PROMPT = "ready>"
 
 
