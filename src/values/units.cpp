@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "base/fail.hpp"
-#include "tallyho/run.hpp"
+#include "os/machine.hpp"
 #include "values/local_zone.hpp"
 #include "values/number.hpp"
 #include "values/scanner.hpp"
@@ -74,7 +74,7 @@ size_t parse_size(std::string_view text) {
   Scanner parts(text);
   const std::optional<Decimal> amount = scan_amount(parts);
   const bool share = parts.skip("%");
-  const uint64_t unit = share ? available_memory() : bytes_in(parts.letters());
+  const uint64_t unit = share ? os::usable_memory() : bytes_in(parts.letters());
   if (!amount || unit == 0 || !parts.done()) {
     fail_usage(quote(text), " is not a size: expected one like 1M, 512MiB, 2G or 25%");
   }

@@ -1,0 +1,184 @@
+// libFuzzer targets for the parsers, in one program: `tallyho_fuzz --target=NAME CORPUS`.
+//
+// Besides crashes and undefined behaviour, they look for an answer that depends on the instruction set, on
+// where the input is cut, or on what was read before. CMakeLists.txt says how to run them.
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cstdio>
+#include <cstdlib>
+#include <span>
+
+#include "formats/recognize.hpp"
+#include "support/chunked.hpp"
+#include "tallyho/units.hpp"
+#include "values/number.hpp"
+#include "values/time.hpp"
+#include "values/time_buckets.hpp"
+
+namespace tallyho::testing {
+namespace {
+
+void require(bool holds, const char* what) {
+  if (holds) return;
+  std::fprintf(stderr, "not true: %s\n", what);
+  std::abort();
+}
+
+std::string_view take_until(std::string_view& text, char mark) {
+  const std::string_view part = text.substr(0, text.find(mark));
+  text.remove_prefix(std::min(part.size() + 1, text.size()));
+  return part;
+}
+
+// Words between spaces: a number, a name, "@" for the time, "!" for no header, or "-" and a delimiter.
+formats::Request read_request(std::string_view words) {
+  constexpr size_t kMostFields = 8;
+  formats::Request request;
+  while (!words.empty() && request.fields.size() < kMostFields) {
+    const std::string_view word = take_until(words, ' ');
+    formats::FieldRef field;
+    std::from_chars(word.data(), word.data() + word.size(), field.number);
+    if (field.number == 0 && word != "@") field.name = word;
+    if (word == "!") {
+      request.reading.header = false;
+    } else if (word.size() == 2 && word[0] == '-') {
+      request.reading.delimiter = word[1];
+    } else if (std::ranges::count(request.fields, field) == 0) {
+      request.needs_time = request.needs_time || field.is_time();
+      request.fields.push_back(field);
+    }
+  }
+  return request;
+}
+
+Records read_input(const formats::Request& request, std::string_view text, size_t piece) {
+  try {
+    Budget budget(64 * kMiB);
+    formats::check_request(request);
+    const auto layout =
+        formats::recognize(request, "input", Padded(text).view(), formats::HeadEnd::end, budget);
+    require(layout != nullptr, "a whole input has a layout");
+    return read_in_pieces(*layout, request.fields.size(), text, piece);
+  } catch (const Error& error) {
+    return {{error.what()}};
+  }
+}
+
+void compare_readings(const formats::Request& request, std::string_view text) {
+  simd::use_target(simd::Target::baseline);
+  const Records expected = read_input(request, text, text.size());
+  size_t piece = 1 + text.size() % 7;
+  for_each_target([&] {
+    require(read_input(request, text, piece) == expected,
+            "the records are the same on any target, in any pieces");
+    piece *= 9;
+  });
+}
+
+// The first line is the request, and the rest is the input.
+template <Format kFormat>
+void fuzz_format(std::string_view text) {
+  formats::Request request = read_request(take_until(text, '\n'));
+  request.reading.format = kFormat;
+  compare_readings(request, text);
+}
+
+// As above, with the format string on the second line.
+void fuzz_log_format(std::string_view text) {
+  formats::Request request = read_request(take_until(text, '\n'));
+  request.reading.log_format = take_until(text, '\n');
+  compare_readings(request, text);
+}
+
+void fuzz_field_list(std::string_view text) {
+  Budget budget(64 * kMiB);
+  try {
+    const FieldList list = formats::describe({}, "input", Padded(text).view(), formats::HeadEnd::end, budget);
+    require(!list.format.empty(), "a whole input has a format");
+  } catch (const Error& error) {
+    require(std::string_view(error.what()).starts_with("input: "), "an error names the input");
+  }
+}
+
+void check_number(std::string_view text, char decimal_mark) {
+  const Number number = read_number(Padded(text).view(), decimal_mark);
+  const Number spelt = read_spelt_number(text, decimal_mark);
+  require(number.value == spelt.value && number.status == spelt.status, "the shortcut changes nothing");
+  if (number.status != Number::Status::number) return;
+  std::array<char, kLongestDecimal> bytes;
+  require(parse_decimal({bytes.data(), write_decimal(bytes.data(), number.value)}) == number.value,
+          "a number is read as it was written");
+  require(read_ordered({bytes.data(), write_ordered(bytes.data(), number.value)}) == number.value,
+          "a number is decoded as it was encoded");
+}
+
+// One to a line.
+void fuzz_numbers(std::string_view text) {
+  std::array<char, kLongestDecimal> bytes;
+  write_decimal(bytes.data(), read_ordered(text));
+  while (!text.empty()) {
+    const std::string_view line = take_until(text, '\n');
+    for (const char decimal_mark : {'.', ',', '\0'}) check_number(line, decimal_mark);
+  }
+}
+
+// A span, and then a time on each line.
+void fuzz_times(std::string_view text) {
+  std::chrono::seconds span(3600);
+  try {
+    span = parse_span(take_until(text, '\n'));
+  } catch (const Error& error) {
+    require(error.kind() == Error::Kind::usage, "a bad span is a usage error");
+  }
+  TimeReader reader;
+  TimeBuckets buckets(span);
+  while (!text.empty()) {
+    const Padded line(take_until(text, '\n'));
+    const std::optional<Instant> instant = reader.read(line.view());
+    require(instant == TimeReader().read(line.view()), "what was read before changes nothing");
+    if (!instant) continue;
+    const int64_t bucket = buckets.start(instant->seconds);
+    require(bucket <= instant->seconds && instant->seconds < buckets.next(bucket), "a bucket holds its time");
+  }
+}
+
+struct FuzzTarget {
+  std::string_view option;
+  void (*run)(std::string_view input);
+};
+
+constexpr auto kFuzzTargets = std::to_array<FuzzTarget>({
+    {"--target=access", fuzz_format<Format::access>},
+    {"--target=csv", fuzz_format<Format::csv>},
+    {"--target=field-list", fuzz_field_list},
+    {"--target=fields", fuzz_format<Format::fields>},
+    {"--target=json", fuzz_format<Format::json>},
+    {"--target=log-format", fuzz_log_format},
+    {"--target=logfmt", fuzz_format<Format::logfmt>},
+    {"--target=numbers", fuzz_numbers},
+    {"--target=recognition", fuzz_format<Format::automatic>},
+    {"--target=times", fuzz_times},
+    {"--target=tsv", fuzz_format<Format::tsv>},
+    {"--target=w3c", fuzz_format<Format::w3c>},
+});
+
+const FuzzTarget* chosen_target = nullptr;
+
+}  // namespace
+
+extern "C" int LLVMFuzzerInitialize(const int* count, char*** arguments) {
+  for (const std::string_view argument : std::span(*arguments, static_cast<size_t>(*count))) {
+    const auto* const found = std::ranges::find(kFuzzTargets, argument, &FuzzTarget::option);
+    if (found != kFuzzTargets.end()) chosen_target = found;
+  }
+  require(chosen_target != nullptr, "--target=NAME names a folder of fuzz/seeds");
+  return 0;
+}
+
+extern "C" int LLVMFuzzerTestOneInput(const char* bytes, size_t size) {
+  chosen_target->run({bytes, size});
+  return 0;
+}
+
+}  // namespace tallyho::testing
