@@ -5,8 +5,8 @@
 #include "base/fail.hpp"
 #include "formats/csv_head.hpp"
 #include "formats/csv_scan.hpp"
+#include "formats/csv_values.hpp"
 #include "formats/suggest.hpp"
-#include "values/number.hpp"
 
 namespace tallyho::formats {
 namespace {
@@ -72,8 +72,8 @@ void refuse_carriage_returns(const HeadRow& row, Dialect dialect) {
   });
 }
 
-[[noreturn]] void fail_for_lack_of_names(const TableHead& table, const Request& request,
-                                         const HeadRow& header) {
+[[noreturn]] void fail_for_lack_of_names(const TableHead& table, const Request& request, bool would_be_csv) {
+  const HeadRow header = *table.likely_header();
   const FieldRef& lacking = *std::ranges::find_if(request.fields, [&](const FieldRef& field) {
     return field.number == 0 && table.place_of(field, header) == std::string_view::npos;
   });
@@ -81,27 +81,10 @@ void refuse_carriage_returns(const HeadRow& row, Dialect dialect) {
   std::erase(names, "");
   if (lacking.is_time())
     fail("no column has the name of a time; give one with --time", suggestion("time", names));
+  if (would_be_csv)
+    fail("as TSV it has no column named ", quote(lacking.name), ", but with --format csv it has");
   fail("no column is named ", quote(lacking.name), suggestion(lacking.name, names),
        header.cells == 1 ? " (if its cells have another separator, give it with -d)" : "");
-}
-
-// The decimal mark that the numbers in the wanted columns agree on, else the one that goes with the
-// separator.
-char decimal_mark_of(const TableHead& table, std::span<const WantedCell> wanted) {
-  bool points = false;
-  bool commas = false;
-  table.for_each_row([&](const HeadRow& row) {
-    size_t place = 0;
-    for_each_cell(row.text, table.dialect(), [&](std::string_view cell) {
-      if (std::ranges::find(wanted, place++, &WantedCell::place) == wanted.end()) return;
-      const char mark = evident_decimal_mark(table.value(cell));
-      points = points || mark == '.';
-      commas = commas || mark == ',';
-    });
-  });
-  if (points || commas) return points == commas ? '\0' : points ? '.' : ',';
-  const char separator = table.dialect().separator;
-  return separator == ',' ? '.' : separator == ';' ? ',' : '\0';
 }
 
 std::vector<std::string> notes_on(const TableHead& table, const Request& request, std::string_view head,
@@ -151,7 +134,9 @@ std::optional<Format> looks_like_table(const Request& request, std::string_view 
   const TableHead::Shape shape = table.shape();
   // Any line of text might consist of a name, so a header of one cell must come first.
   const bool has_header = named && (named->cells > 1 || named->index == 0);
-  if (!has_header && (shape.width < 2 || 2 * shape.agreeing <= shape.rows)) return std::nullopt;
+  // The lines of indented JSON end with commas.
+  const bool regular = shape.width > 1 && 2 * shape.agreeing > shape.rows && head[0] != '[' && head[0] != '{';
+  if (!has_header && !regular) return std::nullopt;
   return table.dialect().separator == '\t' && !has_sound_quotes(table) ? Format::tsv : Format::csv;
 }
 
@@ -168,7 +153,10 @@ std::unique_ptr<Layout> table_layout(Format format, const Request& request, std:
   if (!header && table.unclosed_row() != head.npos) {
     fail("line ", line_at(head, table.unclosed_row()), ": a quote is not closed");
   }
-  if (!header && first) fail_for_lack_of_names(table, request, *table.likely_header());
+  if (!header && first) {
+    const auto as_csv = TableHead::choose(Format::csv, request, head, whole).row_with_names(request);
+    fail_for_lack_of_names(table, request, as_csv.has_value());
+  }
 
   std::vector<WantedCell> wanted;
   for (const FieldRef& field : request.fields) {
@@ -176,7 +164,6 @@ std::unique_ptr<Layout> table_layout(Format format, const Request& request, std:
     wanted.push_back({place, wanted.size()});
   }
   auto layout = std::make_unique<TableLayout>(table.dialect(), wanted);
-  layout->decimal_mark = decimal_mark_of(table, wanted);
   layout->header_size = table.begin();
   if (header && request.reading.header) {
     layout->header_size = header->end;
@@ -184,6 +171,13 @@ std::unique_ptr<Layout> table_layout(Format format, const Request& request, std:
     layout->notes = notes_on(table, request, head, *header);
   } else {
     layout->names.resize(table.shape().width);
+  }
+  layout->decimal_mark = decimal_mark_of(table, layout->header_size, wanted);
+  for (const WantedCell& cell : wanted) {
+    if (!request.needs_time || !holds_day_numbers(table, layout->header_size, cell.place)) continue;
+    layout->notes.push_back(concat("if column ", cell.place + 1,
+                                   " holds a spreadsheet's day numbers, format ",
+                                   "it as dates; as times, numbers are seconds since 1970"));
   }
   return layout;
 }

@@ -46,8 +46,8 @@ class Ballot {
   Format first() const { return first_; }
 
   Format leader() const {
-    const Format best = std::ranges::max({Format::access, Format::json, Format::logfmt}, {},
-                                         [&](Format format) { return votes(format); });
+    const Format best = std::max({Format::access, Format::json, Format::logfmt},
+                                 [&](Format a, Format b) { return votes(a) < votes(b); });
     return votes(best) == 0 ? Format::automatic : best;
   }
 

@@ -6,6 +6,7 @@
 
 #include "base/fail.hpp"
 #include "support/chunked.hpp"
+#include "support/errors.hpp"
 
 namespace tallyho::testing {
 namespace {
@@ -30,15 +31,6 @@ std::unique_ptr<formats::Layout> table_of(std::string_view text, const Texts& fi
 
 Texts read_table(std::string_view text, const Texts& fields, Format format = Format::csv) {
   return read_in_pieces(*table_of(text, fields, format), fields.size(), text, 7).values;
-}
-
-std::string table_error(std::string_view text, const Texts& fields) {
-  try {
-    table_of(text, fields);
-  } catch (const Error& error) {
-    return error.what();
-  }
-  return "no error";
 }
 
 TEST(Csv, ReadsTablesAsPeopleSaveThem) {
@@ -89,12 +81,25 @@ TEST(Csv, TakesTheDecimalMarkFromTheNumbersOrTheSeparator) {
 }
 
 TEST(Csv, NamesWhatIsWrong) {
-  EXPECT_EQ(table_error("Title\ncity;n\nUlm;1\n", {"citty"}),
-            "no column is named 'citty'; did you mean 'city'?");
-  EXPECT_EQ(table_error("\n\"a,b\n1,2\n", {"a"}), "line 2: a quote is not closed");
-  EXPECT_TRUE(table_error("a,b\r1,2\r", {"a"}).starts_with("its lines end with CR alone"));
-  EXPECT_TRUE(table_error("\"a\",\"b\"\r\"1\",\"2\"\r", {"a"}).starts_with("its lines end with CR alone"));
-  EXPECT_TRUE(table_error("a,b\n", {""}).starts_with("no column has the name of a time"));
+  const std::vector<std::array<std::string, 3>> cases = {
+      {"Title\ncity;n\nUlm;1\n", "citty", "no column is named 'citty'; did you mean 'city'?"},
+      {"\n\"a,b\n1,2\n", "a", "line 2: a quote is not closed"},
+      {"a,b\r1,2\r", "a", "its lines end with CR alone"},
+      {"\"a\",\"b\"\r\"1\",\"2\"\r", "a", "its lines end with CR alone"},
+      {"a,b\n", "", "no column has the name of a time"},
+  };
+  for (const auto& one : cases)
+    expect_error(Error::Kind::failure, one[2], [&] { table_of(one[0], {one[1]}); });
+  expect_error(Error::Kind::failure, "--format csv", [] { table_of("\"a\"\t\"b\"\n", {"a"}, Format::tsv); });
+}
+
+TEST(Csv, WarnsOfDatesSavedAsNumbers) {
+  const auto notes = [](std::string_view text) {
+    const Request request{.fields = {{}}, .needs_time = true};
+    return formats::table_layout(Format::csv, request, Padded(text).view(), true)->notes.size();
+  };
+  EXPECT_EQ(notes("time\n45322.5\n45323\n"), 1U);
+  EXPECT_EQ(notes("time\n43200\n86400\n"), 0U);
 }
 
 TEST(Csv, WaitsForTheHeader) {
@@ -115,6 +120,7 @@ TEST(Csv, IsRecognised) {
   EXPECT_EQ(format("a,c\n1,2\n"), Format::csv);
   EXPECT_EQ(format("a\tb\n\"1\t2\n"), Format::tsv);
   EXPECT_EQ(format("a\tb\n\"1\n\"\t2\n"), Format::csv);
+  EXPECT_EQ(format("{\n a: 1,\n c: 2,\n d: 3,\n}\n"), std::nullopt);
   EXPECT_EQ(format("a\nb\nc, d\n"), std::nullopt);
 }
 
