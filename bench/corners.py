@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -77,19 +76,19 @@ def tasks(data: Data, samples: Path | None) -> Iterator[tuple[str, Task]]:
 
 def cells(data: Data, samples: Path | None, programs: Programs) -> Iterator[Cell]:
     for extent, sized, files in (("small", data.cut_to(1000), 10), ("large", data, 4000)):
-        for (name, task), (budget, option) in product(tasks(sized, samples), BUDGETS.items()):
+        for name, task in tasks(sized, samples):
             packed = task.input.filtered(f"{task.input.path.name}.gz", "gzip -1")
             parts = task.input.scattered(files)
-            for interface, ours in {
-                "file": tools.tallyho(programs.command, task, option),
-                "files": tools.tallyho(programs.command, task, option, parts),
-                "pipe": tools.piped(programs.command, task, option),
-                "gzip": tools.tallyho(programs.command, task, option, packed),
-                "library": tools.tallyho(programs.library, task, option),
-            }.items():
-                read = packed if interface == "gzip" else None
-                peers = tools.clickhouse(task, read), tools.duckdb(task, read)
-                yield Cell(f"{extent}/{name}/{interface}/{budget}", ours, peers)
+            on_text, on_gzip = ((tools.clickhouse(task, read), tools.duckdb(task, read)) for read in (None, packed))
+            for budget, option in BUDGETS.items():
+                for interface, ours, peers in (
+                    ("file", tools.tallyho(programs.command, task, option), on_text),
+                    ("files", tools.tallyho(programs.command, task, option, parts), on_text),
+                    ("pipe", tools.piped(programs.command, task, option), on_text),
+                    ("gzip", tools.tallyho(programs.command, task, option, packed), on_gzip),
+                    ("library", tools.tallyho(programs.library, task, option), on_text),
+                ):
+                    yield Cell(f"{extent}/{name}/{interface}/{budget}", ours, peers)
 
 
 def corners(chosen: Sequence[Cell], stopwatch: Stopwatch) -> bool:
