@@ -127,7 +127,7 @@ def json_columns(paths: list[list[str]]) -> dict[str, str]:
         inner = json_columns([path[1:] for path in paths if path[0] == name and path[1:]])
         return "struct(" + ", ".join(f'"{k}" {v}' for k, v in inner.items()) + ")" if inner else "varchar"
 
-    return {path[0]: type_of(path[0]) for path in paths}
+    return {name: type_of(name) for name in dict.fromkeys(path[0] for path in paths)}
 
 
 def source(layout: Layout, path: Path, used: list[str]) -> Term:
