@@ -6,6 +6,7 @@
 #include "formats/csv_head.hpp"
 #include "formats/csv_scan.hpp"
 #include "formats/csv_values.hpp"
+#include "formats/recognize.hpp"
 #include "formats/suggest.hpp"
 
 namespace tallyho::formats {
@@ -67,7 +68,7 @@ void refuse_carriage_returns(const HeadRow& row, Dialect dialect) {
   for_each_cell(row.text, dialect, [&](std::string_view cell) {
     const size_t unquoted = dialect.quoting && cell.starts_with('"') ? cell.find("\"\r") : cell.find('\r');
     if (unquoted != cell.npos && !cell.ends_with('\r') && cell.substr(unquoted).find('\n') == cell.npos) {
-      fail("its lines end with CR alone, where LF or CRLF is expected; convert it with tr '\\r' '\\n'");
+      fail(kLoneCarriageReturns);
     }
   });
 }

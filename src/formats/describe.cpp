@@ -77,7 +77,12 @@ std::vector<FieldList::Entry> list_columns(Surveyor& surveyor, std::span<const s
   return entries;
 }
 
-// A name gets a number where both give the same values, and that is no coincidence of constant columns.
+// The one number that gives the same values as a name, or 0. Constant columns are alike by chance.
+size_t number_with(size_t fingerprint, std::span<const size_t> fingerprints) {
+  if (std::ranges::count(fingerprints, fingerprint) != 1) return 0;
+  return static_cast<size_t>(std::ranges::find(fingerprints, fingerprint) - fingerprints.begin()) + 1;
+}
+
 std::vector<FieldList::Entry> list_names(Surveyor& surveyor, const Layout& layout) {
   std::vector<FieldList::Entry> entries;
   std::vector<size_t> fingerprints;
@@ -90,13 +95,9 @@ std::vector<FieldList::Entry> list_names(Surveyor& surveyor, const Layout& layou
   for (const std::string& name : layout.names) {
     FieldSurvey survey = surveyor.survey({.name = name});
     const size_t place = entries.size();
-    size_t number = 0;
-    if (layout.format == "w3c" && place < fingerprints.size() && fingerprints[place] == survey.fingerprint) {
-      number = place + 1;
-    } else if (std::ranges::count(fingerprints, survey.fingerprint) == 1) {
-      number =
-          static_cast<size_t>(std::ranges::find(fingerprints, survey.fingerprint) - fingerprints.begin()) + 1;
-    }
+    const bool in_place = place < fingerprints.size() && fingerprints[place] == survey.fingerprint;
+    const size_t own_number = in_place ? place + 1 : 0;
+    const size_t number = layout.format == "w3c" ? own_number : number_with(survey.fingerprint, fingerprints);
     entries.push_back({number, name, std::move(survey.samples)});
   }
   return entries;

@@ -76,6 +76,12 @@ std::optional<std::string_view> Head::lines() const {
   return text.substr(0, text.rfind('\n', std::max(first_end, kHeadSize - 1)) + 1);
 }
 
+bool Head::has_only_carriage_returns() const {
+  const std::string_view start = text.substr(0, kHeadSize);
+  return (whole() || start.size() == kHeadSize) && start.find('\n') == std::string_view::npos &&
+         without_outer(start, "\r").find('\r') != std::string_view::npos;
+}
+
 Format format_by_name(std::string_view file_name) {
   for (const std::string_view packed : {".gz", ".zst", ".zstd", ".xz", ".bz2"})
     remove_extension(file_name, packed);

@@ -18,6 +18,9 @@ struct Head {
   // The lines that a format is judged by, which are the same however much more the text holds. Nothing if
   // they have not all been read.
   std::optional<std::string_view> lines() const;
+
+  // Whether it is certain that the lines end as old Mac programs end them, and would pass for one record.
+  bool has_only_carriage_returns() const;
 };
 
 // Format::automatic where the evidence points to none.

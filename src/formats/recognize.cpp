@@ -48,6 +48,7 @@ std::unique_ptr<Layout> choose_layout(const Request& request, std::string_view n
   if (format == Format::fields) return fields_layout(request);
   if (format == Format::access) return access_layout(request);
 
+  if (head.has_only_carriage_returns()) fail(kLoneCarriageReturns);
   const std::optional<std::string_view> lines = head.lines();
   if (!lines) return nullptr;
   if (format == Format::automatic) format = format_by_content(request, head, *lines);

@@ -58,6 +58,7 @@ const std::string* nearest_name(const std::string& wanted, std::span<const std::
 }  // namespace
 
 std::string suggestion(std::string_view name, std::span<const std::string> known) {
+  if (std::ranges::count(known, name) != 0) return {};
   if (const std::string* nearest = nearest_name(comparable(name), known)) {
     return concat("; did you mean ", quote(*nearest), '?');
   }

@@ -13,7 +13,7 @@ namespace tallyho::formats {
 inline constexpr std::array<std::string_view, 5> kTimeNames{"time", "timestamp", "@timestamp", "ts", "t"};
 
 // The end of a message about a name that is not known: "; did you mean 'status'?", or where none is near
-// "; the fields are a, b, c". Empty if there are no names.
+// "; the fields are a, b, c". Empty if there are no names, or it is one of them.
 std::string suggestion(std::string_view name, std::span<const std::string> known);
 
 // Whether the names differ at most in ASCII case and outer spaces.

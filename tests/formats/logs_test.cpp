@@ -6,6 +6,7 @@
 
 #include "base/fail.hpp"
 #include "formats/recognize.hpp"
+#include "formats/suggest.hpp"
 #include "support/chunked.hpp"
 #include "support/errors.hpp"
 
@@ -329,6 +330,17 @@ TEST(Recognition, NamesTheInputAndTheNearestField) {
                [] { layout_of(asking("zzz"), hit("-")); });
   expect_error(Error::Kind::failure, "the first line is 'plain text'",
                [] { layout_of(asking("k"), "plain text"); });
+}
+
+TEST(Recognition, RefusesLinesThatEndWithCarriageReturns) {
+  expect_error(Error::Kind::failure, "CR alone", [] { layout_of(asking("k"), "k=1 a=1\rk=2 a=2\r"); });
+  expect_values("k", {}, "k=a\rb\nk=c\r", {"a\rb", "c"});
+}
+
+TEST(Recognition, DoesNotSuggestTheNameItself) {
+  const Lines known{"agent", "request.uri"};
+  EXPECT_EQ(formats::suggestion("agent", known), "");
+  EXPECT_EQ(formats::suggestion("URI", known), "; did you mean 'request.uri'?");
 }
 
 std::string listing(std::string_view head) {
