@@ -54,10 +54,8 @@ formats::Request read_request(std::string_view words) {
 
 Records read_input(const formats::Request& request, std::string_view text, size_t piece) {
   try {
-    Budget budget(64 * kMiB);
     formats::check_request(request);
-    const auto layout =
-        formats::recognize(request, "input", Padded(text).view(), formats::HeadEnd::end, budget);
+    const auto layout = formats::recognize(request, "input", Padded(text).view(), formats::HeadEnd::end);
     require(layout != nullptr, "a whole input has a layout");
     return read_in_pieces(*layout, request.fields.size(), text, piece);
   } catch (const Error& error) {

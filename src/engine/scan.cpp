@@ -26,7 +26,7 @@ std::optional<input::Framing> Scan::recognize(size_t input, std::string_view hea
   std::unique_ptr<formats::Layout> layout;
   if (!head.starts_with(input::kSavedMagic)) {
     if (task_.subject.leaders) fail(name, ": saved leaders merge only with other leaders");
-    layout = formats::recognize(task_.selection.request(), name, head, end, budget_);
+    layout = formats::recognize(task_.selection.request(), name, head, end);
     if (!layout) return std::nullopt;
   }
 

@@ -30,7 +30,7 @@ struct FieldSurvey {
 class Surveyor {
  public:
   Surveyor(Request request, std::string_view name, const Layout& layout, const Head& head, Budget& budget)
-      : request_(std::move(request)), name_(name), head_(head), scratch_(budget), budget_(&budget) {
+      : request_(std::move(request)), name_(name), head_(head), scratch_(budget) {
     records_ = head.text.substr(layout.header_size);
     const std::unique_ptr<input::Cutter> cutter = layout.cutter();
     const size_t cut = cutter->cut(records_);
@@ -42,7 +42,7 @@ class Surveyor {
   FieldSurvey survey(const FieldRef& field, const std::string& companion = {}) {
     request_.fields = {field};
     if (!companion.empty()) request_.fields.push_back({.name = companion});
-    const std::unique_ptr<Layout> layout = recognize(request_, name_, head_.text, head_.end, *budget_);
+    const std::unique_ptr<Layout> layout = recognize(request_, name_, head_.text, head_.end);
     const std::unique_ptr<Parser> parser = layout->parser();
     std::array<Column, 2> columns;
     RecordBatch batch{.columns = std::span(columns).first(request_.fields.size())};
@@ -64,7 +64,6 @@ class Surveyor {
   Head head_;
   std::string_view records_;
   Arena scratch_;
-  Budget* budget_;
 };
 
 std::vector<FieldList::Entry> list_columns(Surveyor& surveyor, std::span<const std::string> names) {
@@ -108,7 +107,7 @@ std::vector<FieldList::Entry> list_names(Surveyor& surveyor, const Layout& layou
 FieldList describe(const Reading& reading, std::string_view name, std::string_view head, HeadEnd end,
                    Budget& budget) {
   Request request{.reading = reading, .needs_time = true};
-  const std::unique_ptr<Layout> layout = recognize(request, name, head, end, budget);
+  const std::unique_ptr<Layout> layout = recognize(request, name, head, end);
   if (layout == nullptr || !Head{head, end}.lines()) return {};
 
   // The choice must not change with the field that is asked for.

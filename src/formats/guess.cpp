@@ -65,6 +65,14 @@ bool starts_with_header(const Request& request, const Head& head) {
   return header && header->index == 0;
 }
 
+// With numbers alone nothing confirms a header. A first line with a year or a Unix time in it is data.
+bool starts_with_data(const Request& request, std::string_view lines) {
+  if (request.fields.empty() || asks_for_names(request) || !request.reading.header) return false;
+  lines = without_leading(lines, " \t\r\n");
+  const std::string_view first = lines.substr(0, lines.find('\n'));
+  return !std::ranges::search_n(first, 4, true, {}, is_digit).empty();
+}
+
 }  // namespace
 
 std::optional<std::string_view> Head::lines() const {
@@ -96,6 +104,7 @@ Format format_by_content(const Request& request, const Head& head, std::string_v
   const Format leader = ballot.leader();
   const bool majority = leader != Format::automatic && 2 * ballot.votes(leader) >= ballot.total();
   if (majority && (ballot.first() != Format::automatic || !starts_with_header(request, head))) return leader;
+  if (starts_with_data(request, lines)) return leader;
   // A server's start-up messages may outnumber its first records.
   return looks_like_table(request, head.text, head.whole()).value_or(leader);
 }

@@ -80,7 +80,7 @@ void check_request(const Request& request) {
 }
 
 std::unique_ptr<Layout> recognize(const Request& request, std::string_view name, std::string_view head,
-                                  HeadEnd end, Budget& /*budget*/) {
+                                  HeadEnd end) {
   try {
     return choose_layout(request, name, {head, end});
   } catch (const Error& error) {

@@ -26,7 +26,7 @@ void check_request(const Request& request);
 // more of it, but never at the end. Throws an Error that names the input where the format is unknown, or
 // lacks a field.
 std::unique_ptr<Layout> recognize(const Request& request, std::string_view name, std::string_view head,
-                                  HeadEnd end, Budget& budget);
+                                  HeadEnd end);
 
 // The format, and its fields with a few of their values. The format is empty where it needs more of the
 // head, as above.

@@ -32,9 +32,8 @@ formats::Request asking(std::string_view fields, const Reading& reading = {}) {
 std::unique_ptr<formats::Layout> layout_of(const formats::Request& request, std::string_view head,
                                            formats::HeadEnd end = formats::HeadEnd::end,
                                            std::string_view name = "in") {
-  Budget budget(kMiB);
   formats::check_request(request);
-  return formats::recognize(request, name, Padded(head).view(), end, budget);
+  return formats::recognize(request, name, Padded(head).view(), end);
 }
 
 void expect_values(std::string_view fields, const Reading& reading, std::string_view text,
@@ -304,6 +303,14 @@ TEST(Recognition, GoesByRequestNameAndContent) {
        }) {
     EXPECT_EQ(layout_of(asking(fields), head, formats::HeadEnd::end, name)->format, format) << head;
   }
+}
+
+TEST(Recognition, ATimeOptionDoesNotMakeAHeaderOfData) {
+  formats::Request request = asking("1 2");
+  request.needs_time = true;
+  EXPECT_EQ(layout_of(request, "1704067199\ta\n1704067299\ta\n")->format, "fields");
+  EXPECT_EQ(layout_of(request, "2024-01-01 a,b\n2024-01-02 a,c\n")->format, "fields");
+  EXPECT_EQ(layout_of(request, "at,k\n1704067299,a\n")->format, "csv");
 }
 
 TEST(Recognition, WaitsForItsSampleAndLooksNoFurther) {

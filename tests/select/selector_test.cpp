@@ -23,9 +23,8 @@ class Trial : select::SelectedSink {
  public:
   Trial(const Query& query, std::string_view text, size_t piece, bool baseline = false)
       : selection(query), every_(query.every.has_value()) {
-    Budget unmetered(64 * kMiB);
     const auto layout =
-        formats::recognize(selection.request(), "-", Padded(text).view(), formats::HeadEnd::end, unmetered);
+        formats::recognize(selection.request(), "-", Padded(text).view(), formats::HeadEnd::end);
     text.remove_prefix(layout->header_size);
     const auto cutter = selection.cutter(*layout);
     select::Selector selector(selection, budget);
