@@ -12,13 +12,13 @@ namespace tallyho {
 
 struct Following {
   std::chrono::milliseconds interval{1000};         // Between snapshots.
-  std::optional<std::chrono::seconds> window;       // Count only the latest records.
+  std::optional<std::chrono::seconds> window;       // Count only the records that arrived this recently.
   std::function<void(const std::string&)> on_note;  // Skipped records, rotations.
 };
 
 // Reads the inputs as `tail -F` does, from their start, and hands `sink` a whole result (begin, rows, end)
-// at each interval. Returns after a last one when every input is a pipe that has ended, or when
-// Options::stop asks. Throws Error.
+// at each interval. Returns after a last one when every input is a pipe or an archive that has ended.
+// Throws Error, which is also how Options::stop ends it.
 TALLYHO_API Summary follow(const Query& query, std::span<const Input> inputs, RowSink& sink,
                            const Following& following = {}, const Options& options = {});
 

@@ -1,8 +1,208 @@
+// A query over inputs that go on: it reads what is new, files it under the time of its arrival, and shows
+// the result at each interval.
 #include "tallyho/follow.hpp"
 
-#include "base/fail.hpp"
+#include <algorithm>
+#include <mutex>
 
-tallyho::Summary tallyho::follow(const Query& /*query*/, std::span<const Input> /*inputs*/, RowSink& /*sink*/,
-                                 const Following& /*following*/, const Options& /*options*/) {
-  fail_usage("--follow is not built yet");
+#include "base/fail.hpp"
+#include "engine/live_notes.hpp"
+#include "engine/plan.hpp"
+#include "engine/scan.hpp"
+#include "engine/tally.hpp"
+#include "input/watch.hpp"
+#include "os/threads.hpp"
+
+namespace tallyho::engine {
+namespace {
+
+using Clock = input::Watch::Clock;
+
+// Looks only at the files that exist. A pipe may have nothing to show yet, so it gets room for gzip.
+input::Sources::Survey survey_live(std::span<const Input> inputs, Session& session) {
+  std::vector<Input> files;
+  size_t pipes = 0;
+  for (const Input& input : inputs) {
+    if (input.range) fail_usage("--range cannot be followed");
+    struct stat status {};
+    if (input.path != "-" && stat(input.path.c_str(), &status) != 0) continue;
+    if (S_ISREG(status.st_mode) || S_ISDIR(status.st_mode)) {
+      files.push_back(input);
+    } else {
+      ++pipes;
+    }
+  }
+  input::Sources::Survey survey = input::Sources(files, session.budget(), session.monitor()).survey();
+  if (pipes != 0) survey.codec_memory = std::max(survey.codec_memory, input::kGzipMemory);
+  // As with a pipe, nothing tells how much will come.
+  survey.pipes = std::max<size_t>(pipes, 1);
+  survey.sequential += survey.pipes;
+  return survey;
+}
+
+Plan plan_live(const Task& task, std::span<const Input> inputs, Session& session) {
+  constexpr size_t kSlicesAndNotes = 24 * kKiB;
+  session.set_aside(kSlicesAndNotes + inputs.size() * input::Watch::kMemoryPerName);
+  Plan plan = make_plan(task, survey_live(inputs, session), inputs, session);
+  session.set_aside(plan.overhead);
+  // Idle files hold on to their half-written lines.
+  plan.counting -= std::min(plan.counting / 4, (inputs.size() + 1) * 2 * Block::page_size());
+  return plan;
+}
+
+class Follower {
+ public:
+  Follower(const Query& query, std::span<const Input> inputs, const Following& following,
+           const Options& options)
+      : session_(options, {}),
+        task_(saved::Subject{query, false, std::ranges::any_of(inputs, &Input::baseline)}),
+        inputs_(inputs),
+        interval_(following.interval),
+        window_(following.window),
+        plan_(plan_live(task_, inputs, session_)),
+        notes_(task_, following.on_note),
+        tally_(task_, plan_.threads, plan_.counting, session_),
+        scan_(task_, inputs, tally_.lanes(), session_.budget()),
+        watch_(inputs, plan_.reading, std::bind_front(&LiveNotes::say, &notes_), session_.budget(),
+               session_.monitor()),
+        buffers_(plan_.threads) {
+    if (interval_.count() <= 0) fail_usage("--interval must be longer than 0");
+  }
+
+  Summary run(RowSink& sink) {
+    // Files have a first result at once. A pipe's writer is given an interval.
+    due_ = Clock::now();
+    for (watch_.visit(std::bind_front(&Follower::read_backlog, this)); !watch_.ended();
+         watch_.visit(std::bind_front(&Follower::read_news, this))) {
+      if (const Clock::time_point begun = Clock::now(); begun >= due_) {
+        store();
+        notes_.tell();
+        show(sink);
+        // However slow results are, reading gets half of the time.
+        due_ = std::max(due_ + interval_, Clock::now() + (Clock::now() - begun));
+      }
+      watch_.wait(due_);
+    }
+    store();
+    notes_.conclude();
+    show(sink);
+    summary_.records = notes_.totals().records;
+    summary_.skipped = notes_.totals().skipped;
+    return session_.summary(summary_);
+  }
+
+ private:
+  const Input& input_of(const input::Tail& tail) const { return inputs_[tail.number() % inputs_.size()]; }
+
+  void read_backlog(input::Tail& tail) {
+    if (tail.raw().is_pipe()) due_ = Clock::now() + interval_;
+    // Dating needs the memory that the counts have.
+    if (window_.current() != kLastingSlice) store();
+    for (const auto [end, slice] : window_.date_backlog(task_.subject.query, input_of(tail), plan_.reading,
+                                                        session_.budget(), session_.monitor())) {
+      read(tail, slice, end);
+    }
+    read_news(tail);
+  }
+
+  void read_news(input::Tail& tail) {
+    const bool was_puzzled = tail.is_puzzled();
+    read(tail, input_of(tail).baseline ? kLastingSlice : window_.current(), UINT64_MAX);
+    if (tail.is_puzzled() && !was_puzzled) {
+      notes_.say(
+          concat(input::name_of(input_of(tail)), ": the format is not recognised yet; waiting for more"));
+    }
+  }
+
+  // Counts what has arrived within the first `limit` bytes of the text. A pipe may never run dry, so it has
+  // only a turn.
+  void read(input::Tail& tail, Slice slice, uint64_t limit) {
+    constexpr std::chrono::milliseconds kTurn(20);
+    const bool takes_turns = tail.raw().is_pipe() && !input_of(tail).baseline;
+    Turn turn{tail, scan_.recognizer(tail.number()), limit,
+              takes_turns ? Clock::now() + kTurn : Clock::time_point::max()};
+    if (slice != slice_) store();
+    slice_ = slice;
+    if (slice < window_.oldest()) {
+      while (const std::optional<input::Frame> frame = next_frame(turn, 0)) scan_.pass_over(*frame);
+      return;
+    }
+    // A trickle is not worth starting threads for.
+    if (!count_frame(turn, 0) || !count_frame(turn, 0)) return;
+    os::run_in_parallel(session_.budget().system(), plan_.threads, [&](size_t lane) {
+      while (count_frame(turn, lane)) {
+      }
+    });
+  }
+
+  // What the threads share that read one tail.
+  struct Turn {
+    input::Tail& tail;
+    input::Recognizer recognizer;
+    uint64_t limit;
+    Clock::time_point deadline;
+    std::mutex mutex;
+    std::atomic<bool> is_over = false;
+  };
+
+  std::optional<input::Frame> next_frame(Turn& turn, size_t lane) {
+    const input::ReadPlan& plan = plan_.reading;
+    Block& buffer = buffers_[lane];
+    if (buffer.size() == 0) buffer = Block(session_.budget(), plan.headroom + plan.chunk_size + kPadding);
+    return turn.tail.next(turn.recognizer, {buffer.data() + plan.headroom, plan.chunk_size}, turn.limit);
+  }
+
+  // Returns false when the turn is over.
+  bool count_frame(Turn& turn, size_t lane) {
+    std::unique_lock lock(turn.mutex);
+    try {
+      const std::optional<input::Frame> frame = turn.is_over ? std::nullopt : next_frame(turn, lane);
+      if (!frame || Clock::now() >= turn.deadline) turn.is_over = true;
+      if (!frame) return false;
+      tally_.open();
+      // The plan has room for only one chunk with storage of its own.
+      if (frame->storage.size() == 0) lock.unlock();
+      scan_.consume(lane, *frame);
+      return true;
+    } catch (...) {
+      turn.is_over = true;
+      throw;
+    }
+  }
+
+  void store() {
+    for (Block& buffer : buffers_) buffer = {};
+    const select::Totals news = scan_.take_news();
+    notes_.add(news);
+    tally_.forget_before(window_.oldest());
+    if (tally_.is_open()) tally_.store(slice_, news.counted);
+  }
+
+  void show(RowSink& sink) {
+    tally_.forget_before(window_.oldest());
+    tally_.show(sink, summary_);
+  }
+
+  Session session_;
+  const Task task_;
+  std::span<const Input> inputs_;
+  std::chrono::milliseconds interval_;
+  const Window window_;
+  const Plan plan_;
+  LiveNotes notes_;
+  Tally tally_;
+  Scan scan_;
+  input::Watch watch_;
+  std::vector<Block> buffers_;   // One for each thread.
+  Slice slice_ = kLastingSlice;  // Of the entries that are not stored yet.
+  Clock::time_point due_;
+  Summary summary_{.passes = 1};
+};
+
+}  // namespace
+}  // namespace tallyho::engine
+
+tallyho::Summary tallyho::follow(const Query& query, std::span<const Input> inputs, RowSink& sink,
+                                 const Following& following, const Options& options) {
+  return engine::Follower(query, inputs, following, options).run(sink);
 }

@@ -22,7 +22,7 @@ input::Recognizer Scan::recognizer(size_t input) {
 }
 
 std::optional<input::Framing> Scan::recognize(size_t input, std::string_view head, input::HeadEnd end) {
-  const std::string name = input::name_of(inputs_[input]);
+  const std::string name = input::name_of(source(input));
   std::unique_ptr<formats::Layout> layout;
   if (!head.starts_with(input::kSavedMagic)) {
     if (task_.subject.leaders) fail(name, ": saved leaders merge only with other leaders");
@@ -54,9 +54,16 @@ void Scan::consume(size_t lane, const input::Frame& frame) {
   if (settle(worker, ledger, frame, process(worker, ledger, frame))) close_ledger(frame.chunk.input);
 }
 
+void Scan::pass_over(const input::Frame& frame) {
+  if (!frame.problem.empty()) return consume(0, frame);
+  Outcome outcome{.report = {.lines = count_line_breaks(frame.chunk.text)}, .last = frame.last};
+  if (settle(*workers_[0], ledgers_.at(frame.chunk.input), frame, std::move(outcome)))
+    close_ledger(frame.chunk.input);
+}
+
 Scan::Outcome Scan::process(Worker& worker, const Ledger& ledger, const input::Frame& frame) {
   const input::Chunk& chunk = frame.chunk;
-  const bool baseline = inputs_[chunk.input].baseline;
+  const bool baseline = source(chunk.input).baseline;
   Outcome outcome{.last = frame.last};
   if (!frame.problem.empty()) {
     outcome.report.fatal = {0, frame.problem};
@@ -93,7 +100,7 @@ bool Scan::settle(Worker& worker, Ledger& ledger, const input::Frame& frame, Out
     totals.add({report.records, report.skipped, report.passed_over, 0, report.fields_seen});
     if (report.problem && totals.first_problem.empty())
       totals.first_problem = place(input, ledger, *report.problem);
-    if (ledger.seam) ledger.seam->join(report.edges, inputs_[input].baseline, worker.maker);
+    if (ledger.seam) ledger.seam->join(report.edges, source(input).baseline, worker.maker);
     ledger.lines += report.lines;
     ++ledger.chunks_settled;
     if (last) return true;
@@ -117,13 +124,13 @@ void Scan::close_ledger(size_t input) {
 }
 
 bool Scan::starts_in_mid_file(size_t input) const {
-  return inputs_[input].range && inputs_[input].range->begin != 0;
+  return source(input).range && source(input).range->begin != 0;
 }
 
 std::string Scan::place(size_t input, const Ledger& ledger, const select::Problem& problem) const {
   if (!ledger.layout) return concat(ledger.name, ": ", problem.reason);
   const std::string range =
-      starts_in_mid_file(input) ? concat(" (lines from byte ", inputs_[input].range->begin, ')') : "";
+      starts_in_mid_file(input) ? concat(" (lines from byte ", source(input).range->begin, ')') : "";
   return concat(ledger.name, range, ':', ledger.lines + problem.line + 1, ": ", problem.reason);
 }
 
@@ -131,6 +138,18 @@ select::Totals Scan::totals() const {
   select::Totals totals = totals_;
   for (const auto& worker : workers_) totals.counted += worker->maker.counted();
   return totals;
+}
+
+select::Totals Scan::take_news() {
+  select::Totals news = totals();
+  totals_ = {};
+  news.counted -= std::exchange(counted_before_news_, news.counted);
+  for (auto& [input, ledger] : ledgers_) news.add(std::exchange(ledger.audit.totals, {}));
+  for (const auto& worker : workers_) {
+    worker->selector.trim();
+    worker->maker.trim();
+  }
+  return news;
 }
 
 }  // namespace tallyho::engine

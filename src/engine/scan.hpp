@@ -19,15 +19,21 @@ namespace tallyho::engine {
 // (line numbers, which problem was the first, n-grams that span them) is settled afterwards, input by input.
 class Scan {
  public:
-  // There is a thread for each sink.
+  // There is a thread for each sink. An input's number is its index, plus any multiple of the number of
+  // inputs, which tells apart the files that one followed name stands for.
   Scan(const Task& task, std::span<const Input> inputs, aggregate::Lanes sinks, Budget& budget);
 
   // Thread-safe, as is consume().
   input::Recognizer recognizer(size_t input);
   void consume(size_t lane, const input::Frame& frame);
 
+  // Counts nothing of a frame but its lines.
+  void pass_over(const input::Frame& frame);
+
   // Of the inputs that have ended.
   select::Totals totals() const;
+  // Of all inputs, since the last call. Also frees the scratch memory. Not while frames are consumed.
+  select::Totals take_news();
 
  private:
   struct Worker {
@@ -57,6 +63,7 @@ class Scan {
     saved::Audit audit;  // Its totals serve text too.
   };
 
+  const Input& source(size_t input) const { return inputs_[input % inputs_.size()]; }
   std::optional<input::Framing> recognize(size_t input, std::string_view head, input::HeadEnd end);
   Outcome process(Worker& worker, const Ledger& ledger, const input::Frame& frame);
   bool settle(Worker& worker, Ledger& ledger, const input::Frame& frame, Outcome outcome);
@@ -74,6 +81,7 @@ class Scan {
   select::Totals totals_;
   size_t input_of_first_problem_ = SIZE_MAX;
   uint64_t saved_counts_ = 0;
+  uint64_t counted_before_news_ = 0;
 };
 
 }  // namespace tallyho::engine

@@ -43,13 +43,11 @@ class Layer : public Stream {
         name_(std::move(name)),
         buffer_size_(decoding.buffer_size) {}
 
-  bool paused() override { return source_->peek(0).empty() && source_->paused(); }
-
  protected:
   // The unread bytes of the source, at least `least` unless it ends.
   std::string_view pending(size_t least = 1) {
     const std::string_view bytes = source_->peek(0);
-    return bytes.size() >= least ? bytes : source_->peek(std::max(least, buffer_size_ - kPadding));
+    return bytes.size() >= least ? bytes : source_->peek(least, buffer_size_ - kPadding);
   }
 
   void consume(size_t size) { source_->skip(size); }
@@ -203,7 +201,6 @@ std::unique_ptr<Stream> decode(std::unique_ptr<Stream> raw, const std::string& n
   if (const Compression* compression = compression_of(*text)) {
     text = std::make_unique<Decompressor>(std::move(text), *compression, name, decoding, budget);
   }
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   const char* encoding = announced_encoding(*text);
   if (encoding == nullptr && !decoding.encoding.empty() && !text->starts_with(kByteOrderMark) &&
       !text->starts_with(kSavedMagic)) {

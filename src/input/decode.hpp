@@ -24,6 +24,8 @@ constexpr size_t kUnforeseenCodecDivisor = 8;
 // The first bytes of a saved result, which is not text and so is never converted.
 constexpr std::string_view kSavedMagic = "\x89tallyho\r\n\x1A";
 
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+
 struct DecodingNeeds {
   size_t codec_memory = 0;  // For the first member; 0 if the input is not compressed.
   bool converted = false;   // It starts with the byte order mark of UTF-16 or UTF-32.

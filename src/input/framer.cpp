@@ -7,13 +7,23 @@
 #include "input/decode.hpp"
 
 namespace tallyho::input {
+namespace {
+
+HeadEnd look_ahead(Stream& stream, size_t size) try {
+  stream.peek(size);
+  return stream.ended() ? HeadEnd::end : HeadEnd::more;
+} catch (const Pause&) {
+  return HeadEnd::paused;
+}
+
+}  // namespace
 
 std::optional<Framing> find_framing(Stream& stream, const std::string& name, size_t longest_record,
                                     const Recognizer& recognizer) {
   constexpr size_t kUsualHead = 17 * kKiB;
   for (size_t size = kSavedMagic.size();; size = std::max(2 * size, kUsualHead)) {
-    const std::string_view head = stream.peek(size);
-    const HeadEnd end = stream.ended() ? HeadEnd::end : head.size() < size ? HeadEnd::paused : HeadEnd::more;
+    const HeadEnd end = look_ahead(stream, size);
+    const std::string_view head = stream.peek(0);
     std::optional<Framing> framing = recognizer(head, end);
     if (framing) stream.skip(framing->header_size);
     if (framing || end == HeadEnd::paused) return framing;

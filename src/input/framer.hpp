@@ -47,6 +47,10 @@ class Framer {
   // None where no record ends in the piece.
   std::optional<Frame> add(std::span<char> piece);
   Frame finish();
+  // Frees what the unfinished record does not need, for an input that will be idle.
+  void trim() {
+    if (carried_size_ == 0) carried_.resize(0);
+  }
 
  private:
   void carry(std::string_view bytes);

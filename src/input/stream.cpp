@@ -25,8 +25,11 @@ size_t Stream::read(std::span<char> into) {
 
 size_t Stream::fill(std::span<char> into) {
   size_t filled = 0;
-  for (size_t size = 1; size != 0 && filled < into.size() && (begin_ < end_ || !paused()); filled += size) {
-    size = read(into.subspan(filled));
+  try {
+    for (size_t size = 1; size != 0 && filled < into.size(); filled += size)
+      size = read(into.subspan(filled));
+  } catch (const Pause&) {
+    // What has arrived is all there is for now.
   }
   return filled;
 }
@@ -38,8 +41,8 @@ void Stream::look_further(size_t size) {
   end_ += pull({ahead_.data() + end_, ahead_.size() - kPadding - end_});
 }
 
-std::string_view Stream::peek(size_t size) {
-  while (end_ - begin_ < size && !ended_ && !paused()) look_further(size);
+std::string_view Stream::peek(size_t size, size_t wanted) {
+  while (end_ - begin_ < size && !ended_) look_further(std::max(size, wanted));
   return begin_ == end_ ? kMissing : std::string_view(ahead_.data() + begin_, end_ - begin_);
 }
 

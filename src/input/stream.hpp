@@ -8,6 +8,10 @@
 
 namespace tallyho::input {
 
+// Thrown by a stream that is being followed, when it has nothing more for now. It passes through the streams
+// that are made from it, and all of them can go on later.
+struct Pause {};
+
 // Bytes in order, with look-ahead: a file, a pipe, or a conversion of another stream.
 class Stream {
  public:
@@ -19,8 +23,9 @@ class Stream {
   // As much as fits, unless the stream ends or pauses first.
   size_t fill(std::span<char> into);
 
-  // The next bytes, padded: `size` or more, unless the stream ends or pauses first.
-  std::string_view peek(size_t size);
+  // The next bytes, padded: `size` or more, unless the stream ends first.
+  // If it has to read, it asks for `wanted` bytes or more.
+  std::string_view peek(size_t size, size_t wanted = 0);
   // Passes over bytes that peek() showed.
   void skip(size_t size) { begin_ += size; }
   // Passes over all that peek() showed, and frees the memory.
@@ -29,8 +34,6 @@ class Stream {
   bool starts_with(std::string_view bytes);
 
   bool ended() const { return ended_; }
-  // Whether a stream that is being followed has nothing more for now.
-  virtual bool paused() { return false; }
 
  private:
   virtual size_t produce(std::span<char> into) = 0;

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <string>
+
+#include "engine/task.hpp"
+
+namespace tallyho::engine {
+
+// Tells the user of a live run what others hear at the end, without flooding them.
+class LiveNotes {
+ public:
+  LiveNotes(const Task& task, std::function<void(const std::string&)> on_note)
+      : task_(task), on_note_(std::move(on_note)) {}
+
+  void add(const select::Totals& news);
+  const select::Totals& totals() const { return totals_; }
+
+  void say(const std::string& note) const;
+  // Before a result. What would fail a finished run is only told, since later records may put it right.
+  void tell();
+  // Before the last result. Fails as any finished run would.
+  void conclude();
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  void tell_news(bool is_last);
+
+  const Task& task_;
+  std::function<void(const std::string&)> on_note_;
+  select::Totals totals_;
+  select::Totals untold_;
+  size_t notes_told_ = 0;
+  bool doubt_told_ = false;
+  Clock::time_point quiet_until_;
+};
+
+}  // namespace tallyho::engine

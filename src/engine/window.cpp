@@ -1,0 +1,133 @@
+#include "engine/window.hpp"
+
+#include <algorithm>
+
+#include "base/fail.hpp"
+#include "formats/recognize.hpp"
+#include "input/reader.hpp"
+#include "select/fields.hpp"
+
+namespace tallyho::engine {
+
+using std::chrono::milliseconds;
+
+Window::Window(std::optional<std::chrono::seconds> span) {
+  if (!span) return;
+  if (span->count() <= 0) fail_usage("--window needs a span of at least one second");
+  slice_length_ = milliseconds(std::min<std::chrono::seconds>(*span, std::chrono::years(200))) / kSlices;
+}
+
+Slice Window::current() const {
+  return slice_length_ ? (std::chrono::steady_clock::now() - start_) / *slice_length_ : kLastingSlice;
+}
+
+Slice Window::oldest() const { return current() - kSlices; }
+
+// All that had left the window when the run began is one slice.
+Slice Window::slice_of(Instant past) const {
+  const milliseconds age((start_time_.seconds - past.seconds) * 1000 +
+                         (int64_t{start_time_.nanoseconds} - int64_t{past.nanoseconds}) / 1'000'000);
+  return -std::clamp<Slice>((age + *slice_length_ - milliseconds(1)) / *slice_length_, 0, kSlices + 1);
+}
+
+// Finds the stretches of one file, chunk by chunk.
+class Window::Dater {
+ public:
+  Dater(const Window& window, const Query& query, const Input& input, Instant changed, Budget& budget)
+      : window_(window),
+        request_{query.reading, {formats::FieldRef{}}, true},
+        name_(input::name_of(input)),
+        undated_(window.slice_of(changed)),
+        budget_(budget),
+        scratch_(budget) {
+    if (!query.time.empty() && !query.regex) request_.fields[0] = select::parse_field(query.time);
+  }
+
+  std::optional<input::Framing> recognize(std::string_view head, input::HeadEnd end) {
+    try {
+      // No record arrived after the file's last change.
+      if (undated_ >= -kSlices) layout_ = formats::recognize(request_, name_, head, end, budget_);
+      if (undated_ >= -kSlices && !layout_) return std::nullopt;
+    } catch (const Error&) {
+      // Its records have no times.
+    }
+    if (!layout_) return input::Framing{std::make_unique<input::Cutter>()};
+    parser_ = layout_->parser();
+    times_ = TimeReader(layout_->times_are_utc);
+    offset_ = layout_->header_size;
+    return input::Framing{layout_->cutter(), layout_->header_size};
+  }
+
+  void add(const input::Chunk& chunk) {
+    if (parser_) {
+      parser_->start_chunk(chunk.context);
+      for (std::string_view text = chunk.text; !text.empty();) date_batch(text, chunk.text.data());
+    }
+    offset_ += chunk.text.size();
+  }
+
+  std::vector<Stretch> finish() {
+    stretches_.push_back({offset_, latest_.value_or(undated_)});
+    return std::move(stretches_);
+  }
+
+ private:
+  void date_batch(std::string_view& text, const char* chunk_start) {
+    formats::Column texts;
+    formats::RecordBatch batch;
+    batch.columns = {&texts, 1};
+    parser_->split(text, batch);
+    scratch_.clear();
+    parser_->parse(batch, scratch_);
+    for (size_t row = 0; row < batch.size; ++row) {
+      if (batch.verdicts[row] != formats::Verdict::parsed) continue;
+      const std::optional<Instant> time = times_.read(texts[row]);
+      if (!time || *time <= latest_time_ || time->seconds > window_.start_time_.seconds + kClockSkew)
+        continue;
+      latest_time_ = *time;
+      const Slice slice = std::min(window_.slice_of(*time), undated_);
+      const Slice before = std::exchange(latest_, slice).value_or(slice);
+      const auto start = static_cast<uint64_t>(batch.records[row].data() - chunk_start);
+      if (before != slice) stretches_.push_back({offset_ + start, before});
+    }
+  }
+
+  // A time further ahead than this is a mistake, which must not make all later records seem new.
+  static constexpr int64_t kClockSkew = 60;
+
+  const Window& window_;
+  formats::Request request_;
+  std::string name_;
+  Slice undated_;
+  Budget& budget_;
+  Arena scratch_;
+  std::unique_ptr<formats::Layout> layout_;
+  std::unique_ptr<formats::Parser> parser_;
+  TimeReader times_;
+  uint64_t offset_ = 0;
+  Instant latest_time_{INT64_MIN};
+  std::optional<Slice> latest_;
+  std::vector<Stretch> stretches_;
+};
+
+std::vector<Window::Stretch> Window::date_backlog(const Query& query, const Input& input,
+                                                  const input::ReadPlan& plan, Budget& budget,
+                                                  Monitor& monitor) const {
+  struct stat status {};
+  if (!slice_length_ || input.baseline || input.path == "-" || stat(input.path.c_str(), &status) != 0 ||
+      !S_ISREG(status.st_mode)) {
+    return {};
+  }
+  Dater dater(*this, query, input, {status.st_mtim.tv_sec, static_cast<uint32_t>(status.st_mtim.tv_nsec)},
+              budget);
+  input::Sources sources({&input, 1}, budget, monitor);
+  input::ReadPlan alone = plan;
+  alone.buffers = 1;
+  const input::Recognizer recognizer = std::bind_front(&Dater::recognize, &dater);
+  input::Reader(
+      sources, [&](size_t /*input*/) { return recognizer; }, alone, budget)
+      .work([&](const input::Frame& frame) { dater.add(frame.chunk); });
+  return dater.finish();
+}
+
+}  // namespace tallyho::engine

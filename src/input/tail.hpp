@@ -1,0 +1,61 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "input/feed.hpp"
+#include "input/growing.hpp"
+
+namespace tallyho::input {
+
+// The records of one file or pipe, as they are written. It never waits for them. An archive is taken to be
+// complete, and so is a baseline, whose writer is waited for.
+class Tail {
+ public:
+  // `number` marks its chunks. `is_successor`: the input's name has stood for another file before.
+  Tail(os::File file, const Input& input, size_t number, bool is_successor, const ReadPlan& plan,
+       Budget& budget, Monitor& monitor);
+
+  size_t number() const { return number_; }
+  GrowingStream& raw() { return *raw_; }
+  // Whether next() is worth calling.
+  bool look();
+  // Ends the input with what has been written.
+  void give_up();
+
+  // The next chunk that ends within the first `limit` bytes of the text, if one has arrived. `piece` is as
+  // a Framer needs it.
+  std::optional<Frame> next(const Recognizer& recognizer, std::span<char> piece, uint64_t limit);
+
+  bool is_dry() const { return is_dry_; }
+  bool ended() const { return ended_; }
+  // Whether nothing can follow its end.
+  bool is_finite() const { return is_finite_; }
+  // Whether lines have arrived, and their format is not yet recognised.
+  bool is_puzzled() const { return is_puzzled_; }
+
+ private:
+  void start_decoding();
+  void start_framing(const Recognizer& recognizer);
+  std::optional<Frame> frame(std::span<char> piece, uint64_t limit);
+
+  const Input& input_;
+  size_t number_;
+  const ReadPlan& plan_;
+  Budget& budget_;
+  GrowingStream* raw_ = nullptr;  // Owned by text_.
+  std::unique_ptr<Stream> text_;
+  std::optional<Framer> framer_;
+  uint64_t offset_ = 0;  // In the text.
+  bool may_start_with_zeros_;
+  bool is_finite_ = false;
+  bool given_up_ = false;
+  bool is_decoding_ = false;
+  bool is_puzzled_ = false;
+  bool is_dry_ = false;
+  bool ended_ = false;
+};
+
+}  // namespace tallyho::input

@@ -1,0 +1,181 @@
+"""--follow, on files that grow, rotate and are truncated while it runs."""
+
+import gzip
+import os
+import subprocess
+import time
+from collections import Counter
+from pathlib import Path
+
+from harness import ENVIRONMENT, TALLYHO, CommandTest, release_only
+
+SMALLEST = ["prlimit", "--data=1048576", "--nofile=16"]
+
+
+def rows(**counts):
+    return "".join(f"{count}\t{key}\n" for key, count in sorted(counts.items(), key=lambda row: (-row[1], row[0])))
+
+
+def access_line(path, age):
+    when = time.strftime("%d/%b/%Y:%H:%M:%S +0000", time.gmtime(time.time() - age))
+    return f'10.0.0.1 - - [{when}] "GET {path} HTTP/1.1" 200 5\n'
+
+
+class Follow(CommandTest):
+    def write(self, name, text, mode="ab"):
+        with (self.folder / name).open(mode) as file:
+            file.write(text.encode() if isinstance(text, str) else text)
+
+    def rename(self, old, new):
+        (self.folder / old).rename(self.folder / new)
+
+    def start(self, *arguments, under=()):
+        (self.folder / "said").mkdir(exist_ok=True)
+        self.out, self.err = self.folder / "said/out", self.folder / "said/err"
+        command = [*under, TALLYHO, "-f", "--interval", "1s", *arguments]
+        with self.out.open("wb") as out, self.err.open("wb") as err:
+            self.process = self.enterContext(
+                subprocess.Popen(
+                    command, stdin=subprocess.PIPE, stdout=out, stderr=err, cwd=self.folder, env=ENVIRONMENT, bufsize=0
+                )
+            )
+        self.addCleanup(self.process.kill)
+
+    def wait_until(self, condition):
+        deadline = time.monotonic() + 60
+        while not condition():
+            said = f"{self.out.read_text()[-500:]!r}, {self.err.read_text()!r}"
+            self.assertIsNone(self.process.poll(), said)
+            self.assertLess(time.monotonic(), deadline, said)
+            time.sleep(0.02)
+
+    def expect(self, result):
+        """Waits until the latest result is this one."""
+        self.wait_until(lambda: ("\n\n" + self.out.read_text()).endswith("\n\n" + result))
+
+    def test_rotation_keeps_late_lines_and_doubles_none(self):
+        self.write("log", "a\nb")
+        self.write("log.1", "old\n")
+        self.write("log.2.gz", gzip.compress(b"old\nold"))
+        self.start("log", "log.1", "log.2.gz", "later")
+        self.expect(rows(old=3, a=1))
+        self.rename("log", "log.1")
+        self.write("log", "new\n")
+        self.write("log.1", "c\n")
+        self.expect(rows(old=3, a=1, bc=1, new=1))
+        self.rename("log", "elsewhere")
+        self.write("log", "new\n")
+        self.write("later", "a\n")
+        self.expect(rows(old=3, a=2, bc=1, new=2))
+        self.write("elsewhere", "late\n")
+        self.expect(rows(old=3, a=2, bc=1, new=2, late=1))
+        self.assertRegex(self.err.read_text(), r"\Atallyho: cannot open later: .*; waiting for it\n\Z")
+
+    def test_truncation_is_seen_even_after_regrowth(self):
+        self.write("log", "a\na\n")
+        self.start("log")
+        self.expect(rows(a=2))
+        self.write("log", "b\n", "wb")
+        self.expect(rows(a=2, b=1))
+        self.write("log", "c\nc\nc\n", "r+b")
+        self.expect(rows(c=3, a=2, b=1))
+        self.write("log", bytes(100_000) + b"d\n", "r+b")  # As a writer leaves it that does not append.
+        self.expect(rows(c=3, a=2, b=1, d=1))
+
+    def test_each_rotated_table_has_its_own_header(self):
+        self.write("t.csv", 'name,size\nx,1\n"y\n')
+        self.start("-k", "name", "--sum", "size", "t.csv")
+        self.expect("1\t1\tx\n")
+        self.write("t.csv", 'z",2\n')
+        self.rename("t.csv", "t.old")
+        self.write("t.csv", "size;name\n5;x\n")
+        self.expect("2\t6\tx\n1\t2\ty\\nz\n")
+
+    def test_half_a_character_is_waited_for(self):
+        text = "\ufeffa\n東\n".encode("utf-16-le")
+        self.write("log", text[:-3])
+        self.start("log")
+        self.expect(rows(a=1))
+        self.write("log", text[-3:])
+        self.expect(rows(a=1, 東=1))
+
+    def test_window_dates_the_backlog(self):
+        ages = {"day": 86400, "hour": 3700, "minute": 60, "slow": 3700, "now": 0}
+        self.write("log", "".join(access_line(path, age) for path, age in ages.items()))
+        self.write("stale", access_line("stale", 0))
+        os.utime(self.folder / "stale", (0, 0))
+        self.start("-k", "7", "--window", "1h", "log", "stale")
+        self.expect(rows(minute=1, slow=1, now=1))
+        self.write("log", access_line("late", 86400))
+        self.expect(rows(minute=1, slow=1, now=1, late=1))
+
+    def test_records_leave_the_window_and_the_baseline_stays(self):
+        self.write("before", "a\nb\n")
+        self.start("--window", "2s", "--vs", "before")
+        self.process.stdin.write(b"a\na\n")
+        self.expect("1\t2\t1\ta\n-1\t0\t1\tb\n")
+        self.expect("-1\t0\t1\ta\n-1\t0\t1\tb\n")
+
+    def test_problems_are_told_once_and_do_not_end_the_run(self):
+        self.start("-k", "user")
+        self.process.stdin.write(b'{"a":1}\n{"a":\n')
+        self.expect("1\t\n")
+        self.process.stdin.write(b'{"a":\n{"a":\n{"user":"x"}\n')
+        self.expect("1\t\n1\tx\n")
+        self.assertEqual(self.err.read_text().count("skipped"), 1)
+        self.process.stdin.close()
+        self.assertEqual(self.process.wait(60), 0)
+        self.assertRegex(
+            self.err.read_text(),
+            r"\A.*skipped 1 record; first at standard input:2.*\n.*so far, no record has a field named 'user'.*\n"
+            r".*skipped 2 records; first at standard input:3.*\n\Z",
+        )
+
+    def test_inputs_that_end_give_what_a_plain_run_does(self):
+        log = "".join(access_line(f"/{i * i % 997}", i) for i in range(5000)).encode()
+        self.write("old.gz", gzip.compress(log[: log.index(b"\n", 9999) + 1]))
+        for query in [
+            "--all",
+            "--ngrams 3",
+            "-k path --percentile 50:bytes --distinct time --strategy sort",
+            "--every 10m --max bytes",
+            "-k path --per ip --vs old.gz --strategy partition",
+        ]:
+            with self.subTest(query):
+                arguments = [*query.split(), "old.gz", "-"]
+                followed = self.output("-f", "--interval", "1h", *arguments, stdin=log)
+                self.assertEqual(followed, self.output(*arguments, stdin=log))
+
+    def test_a_saved_result_is_only_a_baseline(self):
+        self.output("--save", "saved", stdin=b"a\n")
+        self.assertEqual(self.output("-f", "--interval", "1h", "--vs", "saved", stdin=b"a\na\n"), b"1\t2\t1\ta\n")
+        self.assertIn(b"cannot be followed", self.tallyho("-f", "saved").stderr)
+
+    def test_idling_costs_nothing(self):
+        self.write("log", "".join(f"{i}\n" for i in range(500_000)))
+        self.start("-n", "1", "log")
+        self.expect("1\t0\n")
+
+        def nanoseconds():
+            return int(Path(f"/proc/{self.process.pid}/schedstat").read_text().split()[0])
+
+        busy, results = nanoseconds(), self.out.read_text().count("\t")
+        self.wait_until(lambda: self.out.read_text().count("\t") >= results + 2)
+        self.assertLess(nanoseconds() - busy, busy / 5)
+
+    @release_only
+    def test_many_files_and_keys_in_the_smallest_budget(self):
+        names = [f"log{i}" for i in range(30)]
+        counts = Counter()
+
+        def grow():
+            for number, name in enumerate(names):
+                keys = [f"key{i * i % 100_003}" for i in range(number * 3000, number * 3000 + 5000)]
+                counts.update(keys)
+                self.write(name, "\n".join(keys) + "\n")
+
+        grow()
+        self.start("-m", "1M", "--all", "--window", "1h", *names, under=SMALLEST)
+        self.expect(rows(**counts))
+        grow()
+        self.expect(rows(**counts))
