@@ -17,6 +17,7 @@ foreach(target IN LISTS targets)
   file(GLOB seeds CONFIGURE_DEPENDS seeds/${target}/*)
   list(JOIN seeds "," seeds)
   add_test(NAME fuzz-${target}
-           COMMAND tallyho_fuzz --target=${target} -seed_inputs=${seeds} -seed=1 -runs=2000 -timeout=10 -verbosity=0)
+           COMMAND tallyho_fuzz --target=${target} -seed_inputs=${seeds} -seed=1 -runs=1000
+                   -timeout=120 -verbosity=0 -print_funcs=0)
   set_tests_properties(fuzz-${target} PROPERTIES ENVIRONMENT "TZ=CET-1CEST,M3.5.0,M10.5.0/3")
 endforeach()

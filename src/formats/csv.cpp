@@ -17,27 +17,26 @@ class TableParser final : public Parser {
   TableParser(Dialect dialect, std::span<const WantedCell> wanted) : dialect_(dialect), wanted_(wanted) {}
 
   size_t split(std::string_view& text, RecordBatch& batch) override {
-    const RowSplit split = split_rows(text, dialect_, batch.records);
-    batch.size = split.rows;
-    doubtful_ = split.doubtful;
-    return split.lines;
+    split_ = split_rows(text, dialect_, batch.records);
+    batch.size = split_.rows;
+    return split_.lines;
   }
 
   void parse(RecordBatch& batch, Arena& scratch) override {
     for (size_t row = 0; row < batch.size; ++row) batch.verdicts[row] = judge(batch.records[row]);
-    find_cells(batch, wanted_, dialect_, scratch);
+    find_cells(batch, wanted_, {dialect_.separator, split_.quoted}, scratch);
   }
 
  private:
   Verdict judge(std::string_view row) const {
-    if (doubtful_ && is_malformed_row(row, dialect_)) return Verdict::bad;
+    if (split_.doubtful && is_malformed_row(row, dialect_)) return Verdict::bad;
     const bool starts_with_text = !row.empty() && row[0] > '"' && row[0] != dialect_.separator;
     return !starts_with_text && is_empty_row(row, dialect_) ? Verdict::ignored : Verdict::parsed;
   }
 
   Dialect dialect_;
   std::span<const WantedCell> wanted_;
-  bool doubtful_ = true;  // Of the rows that were split last.
+  RowSplit split_;  // What is known of the batch.
 };
 
 class TableLayout final : public Layout {

@@ -149,16 +149,11 @@ TableHead::Shape TableHead::shape() const {
   return shape;
 }
 
-std::string TableHead::value(std::string_view cell) const {
-  std::string text(cell.size(), '\0');
-  text.resize(static_cast<size_t>(unquote_cell(text.data(), cell, dialect_) - text.data()));
-  return text;
-}
-
 std::vector<std::string> TableHead::values(const HeadRow& row) const {
   std::vector<std::string> all;
   all.reserve(row.cells);
-  for_each_cell(row.text, dialect_, [&](std::string_view cell) { all.push_back(value(cell)); });
+  for_each_cell(row.text, dialect_,
+                [&](std::string_view cell) { all.push_back(value_of_cell(cell, dialect_)); });
   return all;
 }
 
@@ -167,7 +162,7 @@ size_t TableHead::place_of(std::string_view name, const HeadRow& row) const {
   size_t loose = kNowhere;
   size_t place = 0;
   for_each_cell(row.text, dialect_, [&](std::string_view cell) {
-    const std::string text = value(cell);
+    const std::string text = value_of_cell(cell, dialect_);
     if (text == name) exact = std::min(exact, place);
     if (same_name(text, name)) loose = std::min(loose, place);
     ++place;

@@ -57,7 +57,6 @@ class TableHead {
   };
   Shape shape() const;
 
-  std::string value(std::string_view cell) const;
   std::vector<std::string> values(const HeadRow& row) const;
   // The place of the cell that has the field's name, or npos.
   size_t place_of(const FieldRef& field, const HeadRow& row) const;

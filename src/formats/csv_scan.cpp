@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cstring>
+#include <utility>
 
 #include "base/simd.hpp"
 #define HWY_TARGET_INCLUDE "formats/csv_scan.cpp"
@@ -49,11 +50,19 @@ class QuoteScanner {
     return masks.separators & ~masks.quoted;
   }
 
+  // The bytes that follow a closing quote and do not end its cell. To be asked of every window or of none.
+  HWY_INLINE uint64_t after_closing(const Masks& masks) {
+    const uint64_t closing = masks.quotes & ~masks.quoted;
+    const uint64_t after = closing << 1 | std::exchange(closed_, closing >> 63);
+    return after & ~(masks.separators | masks.breaks | masks.quotes);
+  }
+
   QuoteState state() const { return state_; }
 
  private:
   char separator_;
   QuoteState state_;
+  uint64_t closed_ = 0;
 };
 
 size_t find_last_row_end(std::string_view text, size_t from, char separator, QuoteState& state) {
@@ -76,18 +85,17 @@ RowSplit split_quoted_rows(std::string_view& text, char separator, Column& rows)
   size_t count = 0;
   uint64_t quoted_breaks = 0;
   uint64_t doubts = 0;
-  uint64_t closed = 0;
+  uint64_t quotes = 0;
   const char* const end = end_of(text);
   for (const char* at = text.data(); at < end && count <= kBatchSize - Window::kSize; at += Window::kSize) {
-    const auto [separators, breaks, quotes, quoted] = scanner.scan(at);
-    quoted_breaks |= breaks & quoted;
-    const uint64_t closing = quotes & ~quoted;
-    if (const uint64_t after = (closing << 1 | closed) & ~(separators | breaks | quotes); after != 0) {
+    const QuoteScanner::Masks masks = scanner.scan(at);
+    quotes |= masks.quotes;
+    quoted_breaks |= masks.breaks & masks.quoted;
+    if (const uint64_t after = scanner.after_closing(masks); after != 0) {
       doubts |= after & ~(Window(at).equal('\r') & Window(at + 1).equal('\n'));
     }
-    closed = closing >> 63;
 
-    uint64_t row_ends = breaks & ~quoted;
+    uint64_t row_ends = masks.breaks & ~masks.quoted;
     const char** next = &ends[count];
     count += static_cast<size_t>(std::popcount(row_ends));
     do {  // Two at a time whether or not there are as many, to spare a branch.
@@ -104,7 +112,20 @@ RowSplit split_quoted_rows(std::string_view& text, char separator, Column& rows)
   }
   const size_t lines = quoted_breaks == 0 ? count : count_line_breaks({text.data(), ends[count - 1]}) + 1;
   text = {std::min(begin, end), end};
-  return {count, lines, doubts != 0};
+  return {count, lines, quotes != 0, doubts != 0};
+}
+
+bool has_text_after_quote(std::string_view row, char separator) {
+  QuoteScanner scanner(separator);
+  const char* const end = end_of(row);
+  for (const char* at = row.data(); at < end; at += Window::kSize) {
+    uint64_t after = scanner.after_closing(scanner.scan(at)) & first_bits(static_cast<size_t>(end - at));
+    for (; after != 0; after &= after - 1) {
+      const char* const text = at + lowest_bit(after);
+      if (!is_blank_line({text, find_byte(text, end, separator)})) return true;
+    }
+  }
+  return false;
 }
 
 HWY_INLINE const char* find_separator(const char* at, const char* end, size_t skip, Dialect dialect) {
@@ -116,12 +137,22 @@ std::string_view first_written_cell(std::string_view rest, Dialect dialect) {
   return {rest.data(), find_separator(rest.data(), end_of(rest), 0, dialect)};
 }
 
+// Reads the quoted cell that the text starts with.
+char* copy_unquoted(char* to, std::string_view text) {
+  const char* const end = end_of(text);
+  for (const char* at = text.data() + 1;; *to++ = '"') {
+    const char* const quote = find_byte(at, end, '"');
+    to = copy_padded(to, {at, quote});
+    if (quote + 1 >= end || quote[1] != '"') return to;
+    at = quote + 2;
+  }
+}
+
 HWY_INLINE std::string_view cell_value(const char* at, const char* end, Dialect dialect, Arena& scratch) {
   if (!dialect.quoting || *at != '"' || at == end) return {at, find_byte(at, end, dialect.separator)};
   const char* const quote = find_byte(at + 1, end, '"');
   if (quote + 1 >= end || quote[1] != '"') return {at + 1, quote};
-  const std::string_view cell = first_written_cell({at, end}, dialect);
-  return scratch.commit(unquote_cell(scratch.reserve(cell.size()), cell, dialect));
+  return scratch.commit(copy_unquoted(scratch.reserve(static_cast<size_t>(end - at)), {at, end}));
 }
 
 // A column at a time: the rows do not depend on each other, so the processor works on several at once.
@@ -195,15 +226,6 @@ class QuotedRowCutter final : public input::Cutter {
   QuoteState state_;
 };
 
-// Calls `put` with each byte within a quoted cell, and returns what follows its closing quote.
-std::string_view read_quoted(std::string_view cell, const auto& put) {
-  for (size_t at = 1; at < cell.size(); ++at) {
-    if (cell[at] == '"' && (++at == cell.size() || cell[at] != '"')) return cell.substr(at);
-    put(cell[at]);
-  }
-  return {};
-}
-
 bool is_quoted(std::string_view cell, Dialect dialect) { return dialect.quoting && cell.starts_with('"'); }
 
 }  // namespace
@@ -217,7 +239,7 @@ RowSplit split_rows(std::string_view& text, Dialect dialect, Column& rows) {
   if (dialect.quoting && !text.empty())
     return TALLYHO_DISPATCH(split_quoted_rows)(text, dialect.separator, rows);
   const size_t count = split_lines(text, rows);
-  return {count, count, false};
+  return {count, count};
 }
 
 void find_cells(RecordBatch& batch, std::span<const WantedCell> wanted, Dialect dialect, Arena& scratch) {
@@ -228,10 +250,10 @@ std::string_view first_cell(std::string_view rest, Dialect dialect) {
   return TALLYHO_DISPATCH(first_written_cell)(rest, dialect);
 }
 
-char* unquote_cell(char* to, std::string_view cell, Dialect dialect) {
-  if (!is_quoted(cell, dialect)) return to + cell.copy(to, cell.size());
-  read_quoted(cell, [&](char byte) { *to++ = byte; });
-  return to;
+std::string value_of_cell(std::string_view cell, Dialect dialect) {
+  if (!is_quoted(cell, dialect)) return std::string(cell);
+  std::string value(cell.size() + kPadding, '\0');
+  return {value.data(), TALLYHO_DISPATCH(copy_unquoted)(value.data(), cell)};
 }
 
 bool is_empty_cell(std::string_view cell, Dialect dialect) {
@@ -250,11 +272,7 @@ bool is_empty_row(std::string_view row, Dialect dialect) {
 }
 
 bool is_malformed_row(std::string_view row, Dialect dialect) {
-  bool malformed = false;
-  for_each_cell(row, dialect, [&](std::string_view cell) {
-    if (is_quoted(cell, dialect) && !is_blank_line(read_quoted(cell, [](char /*byte*/) {}))) malformed = true;
-  });
-  return malformed;
+  return dialect.quoting && TALLYHO_DISPATCH(has_text_after_quote)(row, dialect.separator);
 }
 
 }  // namespace tallyho::formats

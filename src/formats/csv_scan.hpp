@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "formats/layout.hpp"
@@ -33,6 +34,7 @@ std::unique_ptr<input::Cutter> row_cutter(Dialect dialect);
 struct RowSplit {
   size_t rows = 0;
   size_t lines = 0;
+  bool quoted = false;    // Unless this is set, no cell is quoted.
   bool doubtful = false;  // Unless this is set, no row has text after a closing quote.
 };
 
@@ -59,8 +61,7 @@ void for_each_cell(std::string_view row, Dialect dialect, const auto& visit) {
   }
 }
 
-// Writes the value of a cell, which is never longer, and returns the end.
-char* unquote_cell(char* to, std::string_view cell, Dialect dialect);
+std::string value_of_cell(std::string_view cell, Dialect dialect);
 
 // Whether a cell holds nothing but spaces.
 bool is_empty_cell(std::string_view cell, Dialect dialect);

@@ -10,7 +10,7 @@ void for_each_value(const TableHead& table, size_t header_end, size_t place, con
   table.for_each_row([&](const HeadRow& row) {
     size_t next = 0;
     for_each_cell(row.text, table.dialect(), [&](std::string_view cell) {
-      if (next++ == place && row.end > header_end) visit(table.value(cell));
+      if (next++ == place && row.end > header_end) visit(value_of_cell(cell, table.dialect()));
     });
   });
 }
