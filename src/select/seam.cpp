@@ -1,5 +1,8 @@
 #include "select/seam.hpp"
 
+#include <algorithm>
+#include <utility>
+
 #include "base/fail.hpp"
 #include "select/key_writer.hpp"
 #include "select/ngrams.hpp"

@@ -30,8 +30,10 @@ size_t WordWriter::footprint(const Recipe& recipe, size_t longest_word) {
   const size_t arena = 2 * kCopiedBytes + longest_word + longest_word / 2;
   // A long word may also be among the joiner's recent ones, in the edges, and twice in a Seam.
   const size_t ngrams = arena + (recipe.words_cross_lines() ? 4 : 1) * longest_word;
+  const bool folds = recipe.folds_before_splitting();
+  const size_t usual = (recipe.ngrams > 1 ? ngrams : 0) + (folds ? arena : 0);
   return TextColumns::footprint(word_columns(recipe)) + ValueColumns::footprint(recipe) +
-         (recipe.ngrams > 1 ? ngrams : 0) + (recipe.folds_before_splitting() ? arena : 0);
+         std::max(usual, folds ? arena + text::CaseFolder::kGrowth * longest_word : 0);
 }
 
 WordWriter::WordWriter(const Recipe& recipe, Budget& budget, KeyWriter& keys)

@@ -46,6 +46,10 @@ HWY_INLINE uint64_t surely_folded(Window window) {
   return latin | greek | cyrillic | caseless | page('\xE2', 0x80, 0x83);
 }
 
+HWY_INLINE bool has_folding(char32_t code) {
+  return utf8proc_get_property(static_cast<utf8proc_int32_t>(code))->casefold_seqindex != UINT16_MAX;
+}
+
 // Folds the characters that start in the stride at the front of `text`, up to the first one that the table
 // lacks. Returns the bytes done.
 HWY_INLINE size_t fold_stride(const text::CaseFolder::PairTable& pairs, std::string_view text, char* to) {
@@ -54,8 +58,12 @@ HWY_INLINE size_t fold_stride(const text::CaseFolder::PairTable& pairs, std::str
   const uint64_t firsts = characters.all() & first_bits(kUnicodeStride);
   for (uint64_t left = firsts & ~surely_folded(Window(text.data())); left != 0; left &= left - 1) {
     const auto at = static_cast<size_t>(std::countr_zero(left));
+    if ((characters.two >> at & 1) == 0) {
+      if (has_folding(text::first_character(text.substr(at)).code)) return at;
+      continue;
+    }
     const uint16_t folded = pairs[static_cast<size_t>((text[at] & 0x1F) << 6 | (text[at + 1] & 0x3F))];
-    if ((characters.two >> at & 1) == 0 || folded == 0) return at;
+    if (folded == 0) return at;
     store(to + at, folded);
   }
   const auto overhang = static_cast<size_t>(std::popcount(characters.bytes(firsts) >> kUnicodeStride));

@@ -286,16 +286,19 @@ TEST(Selection, EstimatesTheMemoryThatItTakes) {
       text += " n=1\n";
     }
   }
+  std::string tripled_by_folding;
+  for (int i = 0; i < 8000; ++i) tripled_by_folding += "ΐ";
   const std::vector<Query> queries{
       {},
       {.keys = {"1", "2"}, .measures = {{Kind::distinct, "2"}}},
       {.ignore_case = true},
       {.keys = {"k", "n"}, .replacements = {{R"(\W)", "--"}}, .ignore_case = true},
+      {.split = Split::words, .ignore_case = true},
       {.split = Split::tokens, .ngrams = 2},
       {.ngrams = 5, .ignore_case = true},
   };
   for (const Query& query : queries) {
-    const Trial trial(query, text, kChunk / 2);
+    const Trial trial(query, query.ngrams == 0 ? text + tripled_by_folding : text, kChunk / 2);
     EXPECT_LE(trial.budget.peak(), trial.selection.worker_memory(kChunk)) << &query - queries.data();
     EXPECT_LE(trial.selection.worker_memory(kChunk), 176 * kKiB) << &query - queries.data();
   }
