@@ -21,11 +21,16 @@ Words split_all(const text::Splitter& splitter, std::string_view text, size_t ro
   return words;
 }
 
-std::string folded(const text::CaseFolder& folder, std::string_view text) {
-  Budget budget(16 * kMiB);
-  Arena arena(budget);
-  return std::string(folder.fold(Padded(text).view(), arena));
-}
+struct Folding {
+  std::string operator()(std::string_view text) {
+    arena.clear();
+    return std::string(folder.fold(Padded(text).view(), arena));
+  }
+
+  text::CaseFolder folder;
+  Budget budget{kMiB};
+  Arena arena{budget};
+};
 
 std::string model_fold(std::string_view text) {
   std::string result;
@@ -78,7 +83,7 @@ TEST(Splitter, EveryTargetAgreesWithTheModel) {
 
 TEST(Unicode, ShortcutsHoldForEveryCharacter) {
   const text::Splitter splitter(Split::words);
-  const text::CaseFolder folder;
+  Folding folded;
   for (char32_t first = 0; first < 0x11000; first += 8) {
     const std::string text = characters(first, first + 8);
     ASSERT_EQ(split_all(splitter, text, 8), model_words(text, Split::words));
@@ -86,7 +91,7 @@ TEST(Unicode, ShortcutsHoldForEveryCharacter) {
   for (char32_t code = 0; code < 0x11000; code += code < 0x3000 || code >= 0xA000 ? 1 : 61) {
     const std::string text = characters(code, code + 1);
     const std::string expected = model_fold(text);
-    ASSERT_EQ(folded(folder, text), expected);
+    ASSERT_EQ(folded(text), expected);
     if (expected == text) continue;
     // Words are found in folded text, so folding must not move their bounds.
     ASSERT_EQ(model_words('a' + expected + 'a', Split::words).size(),
@@ -118,8 +123,7 @@ TEST(Splitter, CutsTextThatHasNoSpaces) {
 }
 
 TEST(CaseFolder, FoldsFully) {
-  EXPECT_EQ(folded(text::CaseFolder(), "Straße ΟΔΟΣ οδος МИР İ ﬃ \xC9t"),
-            "strasse οδοσ οδοσ мир i\u0307 ffi \xC9t");
+  EXPECT_EQ(Folding()("Straße ΟΔΟΣ οδος МИР İ ﬃ \xC9t"), "strasse οδοσ οδοσ мир i\u0307 ffi \xC9t");
 }
 
 TEST(CaseFolder, EveryTargetAgreesWithTheModel) {
