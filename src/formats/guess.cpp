@@ -70,7 +70,8 @@ bool starts_with_data(const Request& request, std::string_view lines) {
   if (request.fields.empty() || asks_for_names(request) || !request.reading.header) return false;
   lines = without_leading(lines, " \t\r\n");
   const std::string_view first = lines.substr(0, lines.find('\n'));
-  return !std::ranges::search_n(first, 4, true, {}, is_digit).empty();
+  const auto digit = [](char byte, char /*any*/) { return is_digit(byte); };
+  return std::search_n(first.begin(), first.end(), 4, '0', digit) != first.end();
 }
 
 }  // namespace
