@@ -2,11 +2,9 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <sys/inotify.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <cerrno>
 #include <system_error>
 
@@ -29,6 +27,13 @@ auto change_time(const struct stat& status) {
   return std::pair(status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
 }
 
+// Without O_NONBLOCK, a named pipe would wait here for its writer.
+std::optional<os::File> open_if_possible(os::System& system, const std::string& path) {
+  const int descriptor = system.open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK, 0);
+  if (descriptor < 0) return std::nullopt;
+  return os::File(system, descriptor, path);
+}
+
 size_t files_to_keep_open(size_t names) {
   // Standard streams, the temporary file, inotify, the file being read, and some for the caller and for libc.
   constexpr size_t kOthers = 10;
@@ -38,22 +43,15 @@ size_t files_to_keep_open(size_t names) {
 
 }  // namespace
 
-// inotify only shortens the wait, so its failures are ignored: network file systems lack it anyway.
 Watch::Watch(std::span<const Input> inputs, const ReadPlan& plan, Note note, Budget& budget, Monitor& monitor)
     : inputs_(inputs),
       plan_(plan),
       note_(std::move(note)),
       budget_(budget),
       monitor_(monitor),
-      inotify_(budget.system(), inotify_init1(IN_NONBLOCK | IN_CLOEXEC), "inotify"),
+      notifier_(inputs, budget.system()),
       most_open_(files_to_keep_open(inputs.size())),
-      names_(inputs.size()) {
-  for (const Input& input : inputs) {
-    const std::string directory = input.path.substr(0, input.path.rfind('/') + 1) + '.';
-    if (input.path != "-")
-      inotify_add_watch(inotify_.descriptor(), directory.c_str(), IN_CREATE | IN_MOVED_TO);
-  }
-}
+      names_(inputs.size()) {}
 
 bool Watch::ended() const {
   return files_.empty() && std::ranges::count(names_, Name::State::finished, &Name::state) == ssize(names_);
@@ -64,6 +62,22 @@ void Watch::look_at_names() {
   for (size_t name = 0; name < names_.size(); ++name) {
     if (names_[name].state != Name::State::finished) look_at(name);
   }
+  for (const Notifier::Move& move : notifier_.take_moves()) recover(move);
+}
+
+Watch::Followed* Watch::find(size_t name, const struct stat& status) {
+  const auto found = std::ranges::find_if(files_, [&](const Followed& followed) {
+    const bool is_baseline = inputs_[name].baseline || inputs_[followed.name].baseline;
+    return is_baseline ? followed.name == name : is_same_file(followed.status, status);
+  });
+  return found == files_.end() ? nullptr : &*found;
+}
+
+// Finds a file that had its name only between two looks.
+void Watch::recover(const Notifier::Move& move) {
+  if (names_[move.input].state == Name::State::finished) return;
+  std::optional<os::File> file = open_if_possible(budget_.system(), move.path);
+  if (file && find(move.input, file->status()) == nullptr) add(move.input, std::move(*file), false);
 }
 
 void Watch::look_at(size_t name) {
@@ -71,12 +85,9 @@ void Watch::look_at(size_t name) {
   struct stat status {};
   if ((input.path == "-" ? fstat(STDIN_FILENO, &status) : stat(input.path.c_str(), &status)) != 0)
     return miss(name);
-  const auto known = std::ranges::find_if(files_, [&](const Followed& followed) {
-    const bool is_baseline = input.baseline || inputs_[followed.name].baseline;
-    return is_baseline ? followed.name == name : is_same_file(followed.status, status);
-  });
-  if (known == files_.end()) {
-    if (std::optional<os::File> file = open(name)) add(name, std::move(*file));
+  Followed* const known = find(name, status);
+  if (known == nullptr) {
+    if (std::optional<os::File> file = open(name)) add(name, std::move(*file), true);
     return;
   }
   known->has_changed |=
@@ -94,11 +105,9 @@ std::optional<os::File> Watch::open(size_t name) {
     if (names_[name].files != 0) lseek(STDIN_FILENO, 0, SEEK_SET);
     return os::File::open(budget_.system(), path);
   }
-  // Without O_NONBLOCK, a named pipe would wait here for its writer.
-  const int descriptor = budget_.system().open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK, 0);
-  if (descriptor >= 0) return os::File(budget_.system(), descriptor, path);
-  miss(name);
-  return std::nullopt;
+  std::optional<os::File> file = open_if_possible(budget_.system(), path);
+  if (!file) miss(name);
+  return file;
 }
 
 // A name that is absent for the instant of a rotation is not worth a word.
@@ -113,16 +122,16 @@ void Watch::miss(size_t name) {
   }
 }
 
-void Watch::add(size_t name, os::File file) {
+void Watch::add(size_t name, os::File file, bool is_named) {
   const struct stat status = file.status();
-  const std::string path = concat("/proc/self/fd/", file.descriptor());
+
   const size_t earlier = names_[name].files++;
   auto tail = std::make_unique<Tail>(std::move(file), inputs_[name], name + earlier * names_.size(),
                                      earlier != 0, plan_, budget_, monitor_);
-  names_[name] = {tail->raw().is_pipe() ? Name::State::finished : Name::State::present, earlier + 1};
-  const int subscription =
-      tail->is_finite() ? -1 : inotify_add_watch(inotify_.descriptor(), path.c_str(), IN_MODIFY);
-  files_.push_back({std::move(tail), status, name, true, true, subscription, Clock::now()});
+  if (is_named)
+    names_[name] = {tail->raw().is_pipe() ? Name::State::finished : Name::State::present, earlier + 1};
+  const int subscription = tail->is_finite() ? -1 : notifier_.subscribe(*tail->raw().file());
+  files_.push_back({std::move(tail), status, name, is_named, true, subscription, Clock::now()});
   keep_within_descriptors();
 }
 
@@ -168,8 +177,8 @@ void Watch::visit(const std::function<void(Tail&)>& read) {
     if (reads) read(tail);
     has_work_left_ |= reads && !tail.is_dry();
     if (tail.ended()) {
-      if (tail.is_finite()) names_[followed->name].state = Name::State::finished;
-      inotify_rm_watch(inotify_.descriptor(), followed->subscription);
+      if (tail.is_finite() && followed->is_named) names_[followed->name].state = Name::State::finished;
+      notifier_.unsubscribe(followed->subscription);
       followed = files_.erase(followed);
     } else {
       if (reads) keep_within_descriptors();
@@ -181,7 +190,7 @@ void Watch::visit(const std::function<void(Tail&)>& read) {
 void Watch::wait(Clock::time_point deadline) {
   monitor_.advance(0);
   if (has_work_left_) return;
-  std::vector<pollfd> sources{{inotify_.descriptor(), POLLIN, 0}};
+  std::vector<pollfd> sources{{notifier_.descriptor(), POLLIN, 0}};
   for (const Followed& followed : files_) {
     GrowingStream& raw = followed.tail->raw();
     if (raw.is_pipe()) sources.push_back({raw.file()->descriptor(), POLLIN, 0});
@@ -194,9 +203,6 @@ void Watch::wait(Clock::time_point deadline) {
   // A busy log is read in batches, rather than line by line.
   constexpr int kBatchMilliseconds = 5;
   poll(sources.data() + 1, sources.size() - 1, kBatchMilliseconds);
-  std::array<char, 4096> events;
-  while (::read(inotify_.descriptor(), events.data(), events.size()) > 0) {
-  }
 }
 
 }  // namespace tallyho::input

@@ -9,6 +9,7 @@
 #include <list>
 #include <vector>
 
+#include "input/notifier.hpp"
 #include "input/tail.hpp"
 
 namespace tallyho::input {
@@ -48,7 +49,9 @@ class Watch {
 
   void look_at_names();
   void look_at(size_t name);
-  void add(size_t name, os::File file);
+  void recover(const Notifier::Move& move);
+  Followed* find(size_t name, const struct stat& status);
+  void add(size_t name, os::File file, bool is_named);
   std::optional<os::File> open(size_t name);
   void miss(size_t name);
   bool prepare(Followed& followed);
@@ -59,7 +62,7 @@ class Watch {
   Note note_;
   Budget& budget_;
   Monitor& monitor_;
-  os::File inotify_;
+  Notifier notifier_;
   size_t most_open_;
   std::vector<Name> names_;
   std::list<Followed> files_;

@@ -2,6 +2,7 @@
 
 import gzip
 import os
+import signal
 import subprocess
 import time
 from collections import Counter
@@ -70,6 +71,19 @@ class Follow(CommandTest):
         self.write("elsewhere", "late\n")
         self.expect(rows(old=3, a=2, bc=1, new=2, late=1))
         self.assertRegex(self.err.read_text(), r"\Atallyho: cannot open later: .*; waiting for it\n\Z")
+
+    def test_rotations_between_two_looks_lose_nothing(self):
+        self.write("log", "a\n")
+        self.start("log")
+        self.expect(rows(a=1))
+        self.process.send_signal(signal.SIGSTOP)
+        for turn in range(1, 4):
+            for older in range(turn - 1, 0, -1):
+                self.rename(f"log.{older}", f"log.{older + 1}")
+            self.rename("log", "log.1")
+            self.write("log", "b\n")
+        self.process.send_signal(signal.SIGCONT)
+        self.expect(rows(b=3, a=1))
 
     def test_truncation_is_seen_even_after_regrowth(self):
         self.write("log", "a\na\n")

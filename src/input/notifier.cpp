@@ -1,0 +1,65 @@
+#include "input/notifier.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/fail.hpp"
+
+namespace tallyho::input {
+namespace {
+
+std::string sibling(std::string_view path, std::string_view name) {
+  return concat(path.substr(0, path.rfind('/') + 1), name);
+}
+
+}  // namespace
+
+Notifier::Notifier(std::span<const Input> inputs, os::System& system)
+    : inputs_(inputs), inotify_(system, inotify_init1(IN_NONBLOCK | IN_CLOEXEC), "inotify") {
+  for (const Input& input : inputs) {
+    const std::string directory = sibling(input.path, ".");
+    directories_.push_back(input.path == "-" || input.baseline
+                               ? -1
+                               : inotify_add_watch(descriptor(), directory.c_str(), IN_CREATE | IN_MOVE));
+  }
+}
+
+int Notifier::subscribe(const os::File& file) const {
+  return inotify_add_watch(descriptor(), concat("/proc/self/fd/", file.descriptor()).c_str(), IN_MODIFY);
+}
+
+void Notifier::unsubscribe(int subscription) const { inotify_rm_watch(descriptor(), subscription); }
+
+std::vector<Notifier::Move> Notifier::take_moves() {
+  std::vector<Move> moves;
+  alignas(inotify_event) std::array<char, 4096> events;
+  for (ssize_t size = 0; (size = read(descriptor(), events.data(), events.size())) > 0;) {
+    for (const char* next = events.data(); next < events.data() + size;) {
+      const auto& event = *reinterpret_cast<const inotify_event*>(next);
+      if ((event.mask & IN_MOVE) != 0) trace(event, next + sizeof event, moves);
+      next += sizeof event + event.len;
+    }
+  }
+  std::erase_if(moves, [](const Move& move) { return move.path.empty(); });
+  return moves;
+}
+
+// Between its two events, a move has no path.
+void Notifier::trace(const inotify_event& event, std::string_view name, std::vector<Move>& moves) const {
+  const bool leaves = (event.mask & IN_MOVED_FROM) != 0;
+  for (Move& move : moves) {
+    if (directories_[move.input] != event.wd) continue;
+    const std::string path = sibling(inputs_[move.input].path, name);
+    if (leaves && move.path == path) move = {move.input, "", event.cookie};
+    if (!leaves && move.cookie == event.cookie) move.path = path;
+  }
+  for (size_t input = 0; leaves && input < inputs_.size(); ++input) {
+    const std::string& path = inputs_[input].path;
+    if (directories_[input] == event.wd && path == sibling(path, name))
+      moves.push_back({input, "", event.cookie});
+  }
+}
+
+}  // namespace tallyho::input

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <sys/inotify.h>
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "os/file.hpp"
+#include "tallyho/run.hpp"
+
+namespace tallyho::input {
+
+// Hears from the kernel when followed files change. Network file systems tell nothing, so nobody may rely on
+// it, and its failures are ignored.
+class Notifier {
+ public:
+  Notifier(std::span<const Input> inputs, os::System& system);
+
+  // Readable while there are events to take.
+  int descriptor() const { return inotify_.descriptor(); }
+  int subscribe(const os::File& file) const;
+  void unsubscribe(int subscription) const;
+
+  // A file that had an input's name, and where in that directory it is now.
+  struct Move {
+    size_t input = 0;
+    std::string path;
+    uint32_t cookie = 0;  // Ties the two events of a rename together.
+  };
+
+  // Takes all events.
+  std::vector<Move> take_moves();
+
+ private:
+  void trace(const inotify_event& event, std::string_view name, std::vector<Move>& moves) const;
+
+  std::span<const Input> inputs_;
+  os::File inotify_;
+  std::vector<int> directories_;  // The subscription of each input's.
+};
+
+}  // namespace tallyho::input
