@@ -38,7 +38,6 @@ class Window::Dater {
         request_{query.reading, {formats::FieldRef{}}, true},
         name_(input::name_of(input)),
         undated_(window.slice_of(changed)),
-        budget_(budget),
         scratch_(budget) {
     if (!query.time.empty() && !query.regex) request_.fields[0] = select::parse_field(query.time);
   }
@@ -46,7 +45,7 @@ class Window::Dater {
   std::optional<input::Framing> recognize(std::string_view head, input::HeadEnd end) {
     try {
       // No record arrived after the file's last change.
-      if (undated_ >= -kSlices) layout_ = formats::recognize(request_, name_, head, end, budget_);
+      if (undated_ >= -kSlices) layout_ = formats::recognize(request_, name_, head, end);
       if (undated_ >= -kSlices && !layout_) return std::nullopt;
     } catch (const Error&) {
       // Its records have no times.
@@ -99,7 +98,6 @@ class Window::Dater {
   formats::Request request_;
   std::string name_;
   Slice undated_;
-  Budget& budget_;
   Arena scratch_;
   std::unique_ptr<formats::Layout> layout_;
   std::unique_ptr<formats::Parser> parser_;
