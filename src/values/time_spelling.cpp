@@ -172,7 +172,8 @@ class TimeParser {
   bool settle_day() {
     const std::chrono::year_month_day date = std::chrono::year(year_) / month_ / day_;
     if (!date.ok()) return false;
-    time_.day = static_cast<int32_t>(std::chrono::sys_days(date).time_since_epoch().count());
+    const std::chrono::sys_days day = date;
+    time_.day = static_cast<int32_t>(day.time_since_epoch().count());
     return true;
   }
 
