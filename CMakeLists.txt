@@ -17,8 +17,13 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${TALLYHO_WERROR})
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 if(TALLYHO_SANITIZE)
-  add_compile_options(-fsanitize=${TALLYHO_SANITIZE} -fno-sanitize-recover=all)
+  # The checks left out are slow to compile, and ASan finds most of what they would.
+  add_compile_options(-fsanitize=${TALLYHO_SANITIZE} -fno-sanitize=null,vptr,object-size -fno-sanitize-recover=all)
   add_link_options(-fsanitize=${TALLYHO_SANITIZE})
+  if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    # Leaves out the baseline's emulated vectors, which take minutes to instrument. Release tests cover them.
+    add_compile_options(-msse4.2 -mpclmul -maes)
+  endif()
 endif()
 
 find_package(Threads REQUIRED)

@@ -1,11 +1,7 @@
 # `./dev test fuzz` gives each target a short run from a fixed seed. For a long one, which keeps what it learns:
 #
 #   mkdir -p build/corpus/json && build/fuzz/fuzz/tallyho_fuzz --target=json build/corpus/json fuzz/seeds/json
-target_compile_options(tallyho_core PUBLIC -fsanitize=fuzzer-no-link -fno-sanitize=null,vptr,object-size)
-if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
-  # Leaves out the baseline's emulated vectors, which take minutes to instrument. The unit tests cover them.
-  target_compile_options(tallyho_core PUBLIC -msse4.2 -mpclmul -maes)
-endif()
+target_compile_options(tallyho_core PUBLIC -fsanitize=fuzzer-no-link)
 
 add_executable(tallyho_fuzz fuzz.cpp)
 target_include_directories(tallyho_fuzz PRIVATE ../tests)
