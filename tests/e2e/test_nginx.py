@@ -7,11 +7,12 @@ import shutil
 import socket
 import subprocess
 import time
+import unittest
 from collections import Counter
 
 from harness import CommandTest
 
-NGINX = shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin") or "nginx"
+NGINX = shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin")
 
 # As it stands in the configuration, which is how users paste it.
 CUSTOM_FORMAT = """log_format custom '$remote_addr $remote_user $time_iso8601 $scheme://$host '
@@ -65,6 +66,7 @@ REQUESTS = [
 ]
 
 
+@unittest.skipUnless(NGINX, "nginx is not installed")
 class Nginx(CommandTest):
     def serve_requests(self):
         """Returns the number of bytes in the bodies of the responses."""
