@@ -20,40 +20,23 @@ constexpr uint64_t kCountLimit = uint64_t{1} << 56;
 // A state is a row of wide unsigned numbers, each low word first. All zeros is the state of no values.
 class StateLayout {
  public:
-  enum class Combine : uint8_t { sum, larger };
+  // Each has the value of its size in words.
+  enum class Combine : uint8_t { count = 1, larger = 2, sum = 3 };
   static constexpr size_t kMostWords = 128;
 
   // Returns the number's place in a state.
-  size_t add_number(Combine how, size_t words) {
-    numbers_.push_back({how, words});
-    return std::exchange(words_, words_ + words);
+  size_t add_number(Combine how) {
+    numbers_.push_back(how);
+    return std::exchange(words_, words_ + static_cast<size_t>(how));
   }
 
   size_t words() const { return words_; }
 
-  void combine(uint64_t* into, const uint64_t* from) const {
-    for (const auto [how, words] : numbers_) {
-      if (how == Combine::sum) {
-        __uint128_t carry = 0;
-        for (size_t i = 0; i < words; ++i, carry >>= 64) {
-          carry += __uint128_t{into[i]} + from[i];
-          into[i] = static_cast<uint64_t>(carry);
-        }
-      } else {
-        store(into, std::max(load<__uint128_t>(into), load<__uint128_t>(from)));
-      }
-      into += words;
-      from += words;
-    }
-  }
+  // Combines states that lie one after another into those at `targets`.
+  void combine(std::span<uint64_t* const> targets, const uint64_t* states) const;
 
  private:
-  struct Number {
-    Combine how;
-    size_t words;  // Two for `larger`.
-  };
-
-  std::vector<Number> numbers_;
+  std::vector<Combine> numbers_;
   size_t words_ = 0;
 };
 
@@ -165,7 +148,7 @@ class Batcher {
     if (state_words_ != 0) {
       std::array<uint64_t, StateLayout::kMostWords> aligned;
       std::memcpy(aligned.data(), entry.state, state_words_ * sizeof(uint64_t));
-      layout.combine(&states_[(size_ - 1) * state_words_], aligned.data());
+      layout.combine(std::array{&states_[(size_ - 1) * state_words_]}, aligned.data());
     }
     return true;
   }

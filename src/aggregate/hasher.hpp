@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <span>
@@ -8,6 +9,10 @@
 #include "base/bytes.hpp"
 
 namespace tallyho::aggregate {
+
+// XXH3, which is the same on every machine and in every release.
+uint64_t seeded_hash(std::string_view bytes, uint64_t seed);
+inline uint64_t fixed_hash(std::string_view bytes) { return seeded_hash(bytes, 0); }
 
 // Keys of up to this size are handled as two words.
 constexpr size_t kShortKey = 16;
@@ -29,6 +34,15 @@ struct ShortKey {
   }
 };
 
+// Four pieces of kShortKey bytes cover a longer key of up to this size. They overlap as need be, so that
+// hashing or comparing it takes no branch on its size, which would be hard to predict.
+constexpr size_t kMiddleKey = 4 * kShortKey;
+
+inline std::array<size_t, 4> piece_offsets(size_t size) {
+  const size_t last = size - kShortKey;
+  return {0, std::min(kShortKey, last), std::min(2 * kShortKey, last), last};
+}
+
 using Hashes = std::array<uint64_t, kBatchSize>;
 
 // Keys come from strangers, so each run hashes them with its own seed.
@@ -38,44 +52,50 @@ class Hasher {
   // For tests: every key has the same hash.
   static Hasher colliding() { return {{}, 0}; }
 
-  uint64_t of_short(ShortKey key, size_t size) const {
-    const __uint128_t product =
-        __uint128_t{key.low ^ seeds_[0]} * (key.high ^ (seeds_[1] + size * seeds_[2]));
-    return (static_cast<uint64_t>(product) ^ static_cast<uint64_t>(product >> 64)) & mask_;
-  }
+  // Only keys that end in zeros need their size to tell them apart, and at most 17 of those can collide.
+  uint64_t of_short(ShortKey key) const { return mix(key, 0) & mask_; }
 
-  uint64_t of_long(std::string_view key) const;
+  uint64_t of_long(std::string_view key) const {
+    if (key.size() > kMiddleKey) return seeded_hash(key, seeds_[0]) & mask_;
+    const std::array<size_t, 4> offsets = piece_offsets(key.size());
+    uint64_t hash = key.size() * seeds_[0];
+#pragma GCC unroll 4
+    for (size_t i = 0; i < offsets.size(); ++i) hash += mix(load<ShortKey>(key.data() + offsets[i]), i);
+    return hash & mask_;
+  }
 
   uint64_t operator()(std::string_view key) const {
-    return key.size() <= kShortKey ? of_short(ShortKey::of(key), key.size()) : of_long(key);
+    return key.size() <= kShortKey ? of_short(ShortKey::of(key)) : of_long(key);
   }
 
-  void operator()(std::span<const std::string_view> keys, Hashes& hashes) const {
-    const Hasher local = *this;  // Stores to `hashes` cannot change a copy, so it stays in registers.
-    for (size_t i = 0; i < keys.size(); ++i) {
-      const std::string_view key = keys[i];
-      hashes[i] = key.size() <= kShortKey ? local.of_short(ShortKey::of(key), key.size()) : of_long(key);
-    }
-  }
+  void operator()(std::span<const std::string_view> keys, Hashes& hashes) const;
 
  private:
-  Hasher(std::array<uint64_t, 3> seeds, uint64_t mask) : seeds_(seeds), mask_(mask) {}
+  using Seeds = std::array<uint64_t, 8>;
 
-  std::array<uint64_t, 3> seeds_;
+  Hasher(const Seeds& seeds, uint64_t mask) : seeds_(seeds), mask_(mask) {}
+
+  uint64_t mix(ShortKey piece, size_t place) const {
+    const __uint128_t product = __uint128_t{piece.low ^ seeds_[2 * place]} * (piece.high ^ seeds_[2 * place + 1]);
+    return static_cast<uint64_t>(product) ^ static_cast<uint64_t>(product >> 64);
+  }
+
+  Seeds seeds_;
   uint64_t mask_;
 };
 
-// Maps hashes to 0 .. size - 1. Spreads of different kinds or levels are independent, so the keys of one
-// partition still fill a whole table, or all of its own partitions.
+// Maps a hash to 0 .. size - 1 by its high bits, as the table does.
+inline size_t scale(uint64_t hash, size_t size) { return static_cast<size_t>(__uint128_t{hash} * size >> 64); }
+
+// Maps hashes to 0 .. size - 1. Spreads of different kinds or levels are independent of each other and of the
+// table, so the keys of one partition still fill a whole table, or all of its own partitions.
 class Spread {
  public:
-  enum class Kind : uint8_t { slots, partitions, buckets };
+  enum class Kind : uint8_t { partitions, buckets };
 
   Spread(Kind kind, unsigned level, size_t size);
 
-  size_t operator()(uint64_t hash) const {
-    return static_cast<size_t>(__uint128_t{hash * multiplier_} * size_ >> 64);
-  }
+  size_t operator()(uint64_t hash) const { return scale(hash * multiplier_, size_); }
   size_t size() const { return size_; }
 
  private:
@@ -83,7 +103,5 @@ class Spread {
   size_t size_;
 };
 
-// The same on every machine and in every release.
-uint64_t fixed_hash(std::string_view bytes, uint64_t seed = 0);
 
 }  // namespace tallyho::aggregate

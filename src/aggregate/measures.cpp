@@ -21,9 +21,9 @@ Decimal unbiased(const void* words) { return static_cast<Decimal>(load<__uint128
 bool uses_pairs(Kind kind) { return kind == Kind::percentile || kind == Kind::distinct; }
 
 size_t add_accumulator(StateLayout& layout, Kind kind) {
-  if (kind == Kind::min || kind == Kind::max) return layout.add_number(Combine::larger, kDecimalWords);
-  const size_t word = layout.add_number(Combine::sum, kSumWords);
-  if (kind == Kind::mean) layout.add_number(Combine::sum, 1);
+  if (kind == Kind::min || kind == Kind::max) return layout.add_number(Combine::larger);
+  const size_t word = layout.add_number(Combine::sum);
+  if (kind == Kind::mean) layout.add_number(Combine::count);
   return word;
 }
 
@@ -84,10 +84,10 @@ Measures::Measures(std::span<const Measure> measures, bool compared) : compared_
   layout_ = side_layout_;
   if (compared) {
     if (side_layout_.words() != 0) add_accumulator(layout_, measures[0].kind);
-    layout_.add_number(Combine::sum, 1);
+    layout_.add_number(Combine::count);
   }
   final_layout_ = layout_;
-  if (result_words_ != 0) final_layout_.add_number(Combine::sum, result_words_ * (compared ? 2 : 1));
+  for (size_t i = 0; i < result_words_ * (compared ? 2 : 1); ++i) final_layout_.add_number(Combine::count);
 }
 
 size_t Measures::word_of(size_t measure, Side side) const {

@@ -34,8 +34,8 @@ void NthCount::offer(const Entries& entries) {
   for (size_t i = 0; i < entries.size(); ++i) offer(entries[i].count);
 }
 
-Sieve::Sieve(size_t top, size_t buckets, bool eager, const Hasher& hasher, Budget& budget)
-    : top_(top), buckets_(buckets), eager_(eager), hasher_(hasher), budget_(budget) {}
+Sieve::Sieve(size_t top, size_t buckets, uint64_t patience, const Hasher& hasher, Budget& budget)
+    : top_(top), buckets_(buckets), patience_(patience), hasher_(hasher), budget_(budget) {}
 
 size_t Sieve::working_memory(size_t top, size_t buckets) {
   return buckets * sizeof(uint32_t) + (leader_count(top) + top) * sizeof(uint64_t) + 2 * Block::page_size();

@@ -64,12 +64,13 @@ class Sieve {
     Sketch& sketch;
   };
 
-  // `eager`: another pass is cheap enough to be risked for speed, not only to avoid the disk.
-  Sieve(size_t top, size_t buckets, bool eager, const Hasher& hasher, Budget& budget);
+  // `patience`: how many bytes a thread may keep of the keys that it turns away, before a sketch is worth the
+  // risk of another pass.
+  Sieve(size_t top, size_t buckets, uint64_t patience, const Hasher& hasher, Budget& budget);
 
   static size_t working_memory(size_t top, size_t buckets);
   size_t working_memory() const { return working_memory(top_, buckets_); }
-  bool is_eager() const { return eager_; }
+  uint64_t patience() const { return patience_; }
 
   // Whether this pass may leave keys uncounted.
   bool may_sketch() const { return !given_up_ && meshes_.size() < kMostMeshes; }
@@ -105,7 +106,7 @@ class Sieve {
 
   size_t top_;
   size_t buckets_;
-  bool eager_;
+  uint64_t patience_;
   Hasher hasher_;
   Budget& budget_;
   std::vector<Mesh> meshes_;

@@ -1,5 +1,8 @@
 // The hash table: open addressing with linear probing, fed in batches so that cache misses overlap.
 //
+// A batch moves in rounds: each key looks at one slot, and those that must look further are listed for the
+// next round. So no branch depends on a key, where one that is mispredicted costs more than the whole probe.
+//
 // A slot is three words and the entry's state. A short key lies in the first two, so counting it touches one
 // cache line. For a long key they hold its hash, and the address of its size and bytes in an arena. The third
 // word is the count, above a tag: 0 in an empty slot, the size plus 1 of a short key, or kLongTag.
@@ -62,20 +65,18 @@ class Table {
     std::string_view key() const;
   };
 
-  // A key on its way into the table.
+  // A key on its way through the table.
   struct Probe {
     ShortKey words;  // As in a slot, but without a long key's address.
-    Slot* home;
+    Slot* slot;
+    uint64_t tag;
   };
-  using Probes = std::array<Probe, kBatchSize>;
+
+  class Batch;
 
   Slot* slot_at(size_t index) const { return reinterpret_cast<Slot*>(slots_.data() + index * stride_); }
   Slot* after(Slot* slot) const;
   Slot* find(std::string_view key, const Probe& probe) const;
-  size_t prepare(std::span<const std::string_view> keys, Probes& probes, Hashes& hashes) const;
-  template <bool kWeighted>
-  size_t count_at_home(const Entries& entries, const Probes& probes, uint16_t* others);
-  bool count_anywhere(const Entries& entries, size_t index, const Probe& probe);
   bool insert(Slot& slot, std::string_view key, const Probe& probe);
   size_t room() const { return std::min(fill_limit_, std::max(key_limit_, size_)) - size_; }
   void grow();
@@ -89,12 +90,13 @@ class Table {
   size_t key_limit_ = std::numeric_limits<size_t>::max();
 
   Block slots_;
-  Spread home_of_;  // Its size is the capacity.
+  size_t capacity_ = 0;
   Arena long_keys_;
   size_t size_ = 0;
   size_t fill_limit_ = 0;
   size_t longest_key_ = kShortKey;
   bool fully_grown_ = false;
+  bool mostly_new_ = true;  // Of the latest batch.
 };
 
 }  // namespace tallyho::aggregate

@@ -18,7 +18,12 @@ bool Arena::extend(size_t size, size_t allowance) {
   if (blocks_in_use_ == blocks_.size()) {
     if (needed > allowance) return false;
     // Growing by half keeps the blocks few and the unused tail small.
-    const size_t wanted = std::min(footprint_ / 2, allowance) / page * page;
+    // Past a point, huge pages are worth a longer tail.
+    const size_t half = footprint_ / 2;
+    const size_t huge = round_up(half, Block::kHugePage);
+    const size_t wanted = half >= 128 * kKiB && allowance != kNoLimit && huge <= allowance / 4
+                              ? huge
+                              : std::min(half, allowance) / page * page;
     footprint_ += blocks_.emplace_back(*budget_, std::max(needed, wanted)).size();
     blocks_.back().prefer_huge_pages();
   }

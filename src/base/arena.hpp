@@ -17,7 +17,7 @@ class Arena {
 
   // Room for up to `size` bytes, of which commit() keeps those before `end`.
   char* reserve(size_t size) {
-    if (size >= static_cast<size_t>(end_ - next_)) extend(size, std::numeric_limits<size_t>::max());
+    if (size >= static_cast<size_t>(end_ - next_)) extend(size, kNoLimit);
     return next_;
   }
 
@@ -43,6 +43,8 @@ class Arena {
   size_t used() const { return passed_ - static_cast<size_t>(end_ - next_); }
 
  private:
+  static constexpr size_t kNoLimit = std::numeric_limits<size_t>::max();
+
   bool extend(size_t size, size_t allowance);
 
   Budget* budget_;

@@ -10,12 +10,9 @@ namespace {
 using aggregate::FunctionSink;
 using Course = Overflow::Course;
 
-// A sketch risks another pass, so it waits until the partitions cost time; or, where reading is slow, until
-// they are about to cost disk.
 uint64_t first_look_at_skew(const Overflow& overflow) {
   const uint64_t near_the_disk = overflow.shares.pages / (4 * overflow.shares.lanes);
-  return overflow.sieve != nullptr && overflow.sieve->is_eager() ? std::min<uint64_t>(near_the_disk, 4 * kMiB)
-                                                                 : near_the_disk;
+  return overflow.sieve == nullptr ? 0 : std::min(near_the_disk, overflow.sieve->patience());
 }
 
 }  // namespace
@@ -71,7 +68,7 @@ void Intake::count(const Entries& entries, aggregate::Outcome& outcome) {
 void Intake::consider_sketching() {
   const uint64_t overflowed = scatter_ ? scatter_->bytes_flushed() : 0;
   if (sketch_ || overflowed < next_look_at_skew_ || overflow_.course != Course::undecided) return;
-  next_look_at_skew_ = 2 * overflowed;
+  next_look_at_skew_ = 2 * overflowed + kMiB;
   const bool skewed = overflow_.sieve->looks_skewed(front_, policy_.miss_rate());
   if (!skewed && overflow_.shares.pages != 0 && !overflow_.partitions.any_on_disk()) return;
   Course undecided = Course::undecided;

@@ -95,7 +95,10 @@ std::optional<aggregate::Sieve> Job::make_sieve() {
   const size_t buckets = std::min(lane / 32, 64 * kKiB);
   // The top must be a small part of what a front table holds.
   if (ordering.top() == 0 || ordering.top() > std::min(lane / 512, 16 * kKiB)) return std::nullopt;
-  return aggregate::Sieve(ordering.top(), buckets, survey.sequential == 0, session_.workspace().hasher,
+  // Another pass costs least where counting is most of the work, and most where the input must be decoded.
+  const bool is_mostly_counting = task_->selection.request().fields.empty() && survey.bytes > 32 * kMiB;
+  const uint64_t patience = survey.sequential != 0 ? UINT64_MAX : is_mostly_counting ? 0 : 8 * kMiB;
+  return aggregate::Sieve(ordering.top(), buckets, patience, session_.workspace().hasher,
                           session_.budget());
 }
 
