@@ -14,8 +14,8 @@
 
 namespace tallyho::aggregate {
 
-// The table keeps a count in 56 bits.
-constexpr uint64_t kCountLimit = uint64_t{1} << 56;
+// The table keeps a count in 55 bits.
+constexpr uint64_t kCountLimit = uint64_t{1} << 55;
 
 // A state is a row of wide unsigned numbers, each low word first. All zeros is the state of no values.
 class StateLayout {

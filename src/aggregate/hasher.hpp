@@ -76,7 +76,8 @@ class Hasher {
   Hasher(const Seeds& seeds, uint64_t mask) : seeds_(seeds), mask_(mask) {}
 
   uint64_t mix(ShortKey piece, size_t place) const {
-    const __uint128_t product = __uint128_t{piece.low ^ seeds_[2 * place]} * (piece.high ^ seeds_[2 * place + 1]);
+    const __uint128_t product =
+        __uint128_t{piece.low ^ seeds_[2 * place]} * (piece.high ^ seeds_[2 * place + 1]);
     return static_cast<uint64_t>(product) ^ static_cast<uint64_t>(product >> 64);
   }
 
@@ -85,7 +86,9 @@ class Hasher {
 };
 
 // Maps a hash to 0 .. size - 1 by its high bits, as the table does.
-inline size_t scale(uint64_t hash, size_t size) { return static_cast<size_t>(__uint128_t{hash} * size >> 64); }
+inline size_t scale(uint64_t hash, size_t size) {
+  return static_cast<size_t>(__uint128_t{hash} * size >> 64);
+}
 
 // Maps hashes to 0 .. size - 1. Spreads of different kinds or levels are independent of each other and of the
 // table, so the keys of one partition still fill a whole table, or all of its own partitions.
@@ -102,6 +105,5 @@ class Spread {
   uint64_t multiplier_;
   size_t size_;
 };
-
 
 }  // namespace tallyho::aggregate

@@ -1,14 +1,15 @@
 #include "aggregate/table.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 namespace tallyho::aggregate {
 
 namespace {
 
-[[gnu::always_inline]] inline bool are_equal_long_keys(std::string_view a, std::string_view b) {
-  if (a.size() != b.size() || b.size() > kMiddleKey) return a == b;
+[[gnu::always_inline]] inline bool are_equal_middle_keys(std::string_view a, std::string_view b) {
+  if (a.size() != b.size()) return false;
   using Piece [[gnu::vector_size(kShortKey)]] = uint64_t;
   Piece differences{};
 #pragma GCC unroll 4
@@ -40,14 +41,14 @@ inline Table::Slot* Table::after(Slot* slot) const {
 [[gnu::always_inline]] inline Table::Slot* Table::find(std::string_view key, const Probe& probe) const {
   const auto holds_key = [&](const Slot& slot) {
     if (slot.low != probe.words.low || slot.tag() != probe.tag) return false;
-    return probe.tag == kLongTag ? are_equal_long_keys(slot.key(), key) : slot.high == probe.words.high;
+    return probe.tag == kLongTag ? slot.key() == key : slot.high == probe.words.high;
   };
   Slot* slot = probe.slot;
   while (slot->tag() != 0 && !holds_key(*slot)) slot = after(slot);
   return slot;
 }
 
-inline bool Table::insert(Slot& slot, std::string_view key, const Probe& probe) {
+inline bool Table::insert(Slot& slot, std::string_view key, const Probe& probe, uint64_t hash) {
   if (room() == 0) return false;
   if (probe.tag != kLongTag) {
     slot = {probe.words.low, probe.words.high, probe.tag};
@@ -60,6 +61,9 @@ inline bool Table::insert(Slot& slot, std::string_view key, const Probe& probe) 
     slot = {probe.words.low, reinterpret_cast<uintptr_t>(copy), kLongTag};
     longest_key_ = std::max(longest_key_, key.size());
   }
+  for (Slot* passed = slot_at(scale(hash, capacity_)); passed != &slot; passed = after(passed)) {
+    passed->tagged_count |= kPassed;
+  }
   ++size_;
   return true;
 }
@@ -67,23 +71,21 @@ inline bool Table::insert(Slot& slot, std::string_view key, const Probe& probe) 
 // One call of add(). Its loops work on local copies of the table's members, which stay in registers.
 class Table::Batch {
  public:
-  Batch(Table& table, const Entries& entries, Outcome& outcome) : table_(table), entries_(entries), outcome_(outcome) {
+  Batch(Table& table, const Entries& entries, Outcome& outcome)
+      : table_(table), entries_(entries), outcome_(outcome) {
     outcome.rejected_count = 0;
   }
 
   template <bool kWeighted>
   void add() {
     const std::span<const std::string_view> keys = entries_.keys;
-    size_t longest = 0;
-#pragma GCC unroll 4
-    for (const std::string_view key : keys) longest = std::max(longest, key.size());
-    Indexes short_keys;
-    Indexes long_keys;
-    size_t long_count = 0;
-    if (longest <= kShortKey) {
-      prepare<false>(Everything{keys.size()});
-      add_short<kWeighted>(Everything{keys.size()}, short_keys);
+    const Everything everything{keys.size()};
+    if (table_.saw_only_short_keys_ && prepare<false>(everything)) {
+      add_short<kWeighted>(everything);
     } else {
+      Indexes short_keys;
+      Indexes long_keys;
+      size_t long_count = 0;
       for (size_t i = 0; i < keys.size(); ++i) {
         short_keys[i - long_count] = long_keys[long_count] = static_cast<uint16_t>(i);
         long_count += keys[i].size() > kShortKey ? 1 : 0;
@@ -93,8 +95,9 @@ class Table::Batch {
       prepare<false>(shorts);
       prepare<true>(longs);
       approach_long(longs);
-      add_short<kWeighted>(shorts, short_keys);
-      add_singly<kWeighted>(longs);
+      add_short<kWeighted>(shorts);
+      add_long<kWeighted>(longs);
+      table_.saw_only_short_keys_ = longs.empty();
     }
     if (kWeighted && table_.layout_.words() != 0) combine_states();
   }
@@ -117,9 +120,28 @@ class Table::Batch {
 
   static uint64_t all_bits_if(bool condition) { return -static_cast<uint64_t>(condition); }
 
-  // Hashes keys, and starts to fetch their first slots.
+  static bool holds(const Slot& slot, const Probe& probe) {
+    return ((slot.low ^ probe.words.low) | (slot.high ^ probe.words.high) | (slot.tag() ^ probe.tag)) == 0;
+  }
+
+  // Lists the picks for which `test` holds; `list` may be where they are. The results gather in a mask first:
+  // a store whose address hung on one of them would hold up the loads of the next key.
+  [[gnu::always_inline]] static Picks those(auto picks, Indexes& list, const auto& test) {
+    size_t count = 0;
+    for (size_t begin = 0; begin < picks.size(); begin += 64) {
+      uint64_t mask = 0;
+      for (size_t n = std::min(begin + 64, picks.size()); n-- > begin;)
+        mask = 2 * mask + (test(picks[n]) ? 1 : 0);
+      for (; mask != 0; mask &= mask - 1) {
+        list[count++] = static_cast<uint16_t>(picks[begin + static_cast<size_t>(std::countr_zero(mask))]);
+      }
+    }
+    return {list.data(), count};
+  }
+
+  // Hashes keys, and starts to fetch their first slots. Gives up at a long key among short ones.
   template <bool kLong>
-  [[gnu::noinline]] void prepare(auto picks) {
+  [[gnu::noinline]] bool prepare(auto picks) {
     const Hasher hasher = table_.hasher_;
     const std::string_view* const keys = entries_.keys.data();
     uint64_t* const hashes = outcome_.hashes.data();
@@ -129,121 +151,137 @@ class Table::Batch {
     for (size_t n = 0; n < picks.size(); ++n) {
       const size_t i = picks[n];
       const std::string_view key = keys[i];
+      if (!kLong && key.size() > kShortKey) [[unlikely]]
+        return false;
       const ShortKey words = kLong ? ShortKey{hasher.of_long(key), 0} : ShortKey::of(key);
       const uint64_t hash = kLong ? words.low : hasher.of_short(words);
       char* const home = slots + scale(hash, capacity) * stride;
       __builtin_prefetch(home);
-      __builtin_prefetch(home + stride - 1);
+      __builtin_prefetch(home + sizeof(Slot) - 1);
       hashes[i] = hash;
       probes_[i] = {words, reinterpret_cast<Slot*>(home), kLong ? kLongTag : key.size() + 1};
     }
+    return true;
   }
 
   template <bool kWeighted>
-  void add_short(auto picks, Indexes& indexes) {
+  void add_short(auto picks) {
+    Indexes list;
     const size_t room = table_.room();
-    const bool all_fit = room >= picks.size();
-    // Where most keys are new, a round that only counts the known ones is wasted.
-    Picks left = all_fit && table_.mostly_new_ ? round<kWeighted, true>(picks, indexes)
-                                               : count_at_home<kWeighted>(picks, indexes);
-    if (room != 0 && !all_fit) return add_singly<kWeighted>(left);
-    while (!left.empty()) {
-      left = all_fit ? round<kWeighted, true>(left, indexes) : round<kWeighted, false>(left, indexes);
+    if (room >= picks.size()) {
+      // Where many keys are new, a round that only counts the known ones is wasted.
+      Picks left = table_.saw_few_new_keys_ ? count_known<kWeighted>(picks, list)
+                                            : count_or_admit<kWeighted>(picks, list);
+      while (!left.empty()) left = count_or_admit<kWeighted>(left, list);
+      table_.saw_few_new_keys_ = room - table_.room() <= picks.size() / 8;
+    } else if (room == 0) {
+      for (Picks left = count_known<kWeighted>(picks, list); !left.empty();) {
+        left = count_known<kWeighted>(move_on<false>(reject_absent(left, list)), list);
+      }
+    } else {
+      for (size_t n = 0; n < picks.size(); ++n) add_singly<kWeighted>(picks[n]);
     }
-    table_.mostly_new_ = room - table_.room() > picks.size() / 8;
   }
 
-  static uint64_t differences(const Slot& slot, const Probe& probe) {
-    return (slot.low ^ probe.words.low) | (slot.high ^ probe.words.high) | (slot.tag() ^ probe.tag);
-  }
-
-  // Counts the short keys that are in their first slot, as most are, and lists the others.
+  // Counts the short keys that have reached their slot, and lists the others.
   template <bool kWeighted>
-  [[gnu::noinline]] Picks count_at_home(auto picks, Indexes& others) {
+  [[gnu::noinline]] Picks count_known(auto picks, Indexes& list) {
     const uint64_t* const counts = entries_.counts;
-    size_t other_count = 0;
-    for (size_t n = 0; n < picks.size(); ++n) {
-      const size_t i = picks[n];
+    return those(picks, list, [&](size_t i) {
       Slot& slot = *probes_[i].slot;
-      const uint64_t found = all_bits_if(differences(slot, probes_[i]) == 0);
-      slot.tagged_count += increment<kWeighted>(counts, i) & found;
-      others[other_count] = static_cast<uint16_t>(i);
-      other_count += found + 1;
-    }
-    return {others.data(), other_count};
+      const bool missed = !holds(slot, probes_[i]);
+      slot.tagged_count += increment<kWeighted>(counts, i) & ~all_bits_if(missed);
+      return missed;
+    });
   }
 
-  // Each short key is counted in its slot, or finds it empty and is admitted or rejected, or moves on.
-  template <bool kWeighted, bool kAdmits>
-  [[gnu::noinline]] Picks round(auto picks, Indexes& moving) {
+  // The same, but a key takes a slot that is empty, and the others move on.
+  template <bool kWeighted>
+  [[gnu::noinline]] Picks count_or_admit(auto picks, Indexes& list) {
     const uint64_t* const counts = entries_.counts;
-    uint16_t* const rejected = outcome_.indexes.data() + outcome_.rejected_count;
-    size_t moving_count = 0;
-    size_t empty_count = 0;
-    for (size_t n = 0; n < picks.size(); ++n) {
-      const size_t i = picks[n];
+    size_t admitted = 0;
+    const Picks left = those(picks, list, [&](size_t i) {
       const Probe& probe = probes_[i];
       Slot& slot = *probe.slot;
       const uint64_t empty = all_bits_if(slot.tagged_count == 0);
-      const uint64_t found = all_bits_if(differences(slot, probe) == 0);
-      if constexpr (kAdmits) {
-        slot.low |= probe.words.low & empty;
-        slot.high |= probe.words.high & empty;
-        slot.tagged_count += (probe.tag & empty) | (increment<kWeighted>(counts, i) & (found | empty));
-      } else {
-        slot.tagged_count += increment<kWeighted>(counts, i) & found;
-        rejected[empty_count] = static_cast<uint16_t>(i);
-      }
-      empty_count -= empty;
-      moving[moving_count] = static_cast<uint16_t>(i);
-      moving_count += (found | empty) + 1;
-    }
-    (kAdmits ? table_.size_ : outcome_.rejected_count) += empty_count;
-    return move_on({moving.data(), moving_count});
+      const uint64_t done = empty | all_bits_if(holds(slot, probe));
+      slot.low |= probe.words.low & empty;
+      slot.high |= probe.words.high & empty;
+      slot.tagged_count += (probe.tag & empty) | (increment<kWeighted>(counts, i) & done);
+      admitted -= empty;
+      return done == 0;
+    });
+    table_.size_ += admitted;
+    return move_on<true>(left);
   }
 
+  // Of keys that are not in their slot, lists those that may be further on.
+  [[gnu::noinline]] Picks reject_absent(Picks picks, Indexes& list) {
+    uint16_t* const rejected = &outcome_.indexes[outcome_.rejected_count];
+    size_t kept = 0;
+    for (size_t n = 0; n < picks.size(); ++n) {
+      const uint16_t i = list[kept] = rejected[n - kept] = picks[n];
+      kept += probes_[i].slot->tagged_count / kPassed % 2;
+    }
+    outcome_.rejected_count += picks.size() - kept;
+    return {list.data(), kept};
+  }
+
+  template <bool kMarks>
   Picks move_on(Picks picks) {
     const size_t stride = table_.stride_;
     char* const first = table_.slots_.data();
     const char* const end = first + table_.capacity_ * stride;
     for (const size_t i : picks) {
+      if (kMarks) probes_[i].slot->tagged_count |= kPassed;
       char* const next = reinterpret_cast<char*>(probes_[i].slot) + stride;
       probes_[i].slot = reinterpret_cast<Slot*>(next == end ? first : next);
-      __builtin_prefetch(next + stride - 1);
+      __builtin_prefetch(next + sizeof(Slot) - 1);
     }
     return picks;
   }
 
-  // Brings each long key to the first slot that has its hash or is empty, and starts to fetch that key's bytes.
+  // Brings each long key to the first slot that has its hash or is empty, and starts to fetch that key's
+  // bytes.
   [[gnu::noinline]] void approach_long(Picks picks) {
-    Indexes moving;
-    const std::string_view* const keys = entries_.keys.data();
-    const auto harmless = reinterpret_cast<uintptr_t>(this);
+    Indexes list;
     while (!picks.empty()) {
-      size_t moving_count = 0;
-      for (const uint16_t i : picks) {
+      picks = move_on<false>(those(picks, list, [&](size_t i) {
         const Slot& slot = *probes_[i].slot;
-        const uint64_t found = all_bits_if(slot.low == probes_[i].words.low);
-        const uint64_t address = (slot.high & found) | (harmless & ~found);
-        __builtin_prefetch(load<const char*>(&address));
-        __builtin_prefetch(load<const char*>(&address) + std::min(sizeof(uint32_t) + keys[i].size(), kMiddleKey));
-        moving[moving_count] = i;
-        moving_count += (found | all_bits_if(slot.tagged_count == 0)) + 1;
-      }
-      picks = move_on({moving.data(), moving_count});
+        // A wrong address would cost a walk through the page tables.
+        const std::array<const char*, 2> choices{kZeros.data(), slot.long_key()};
+        const char* const bytes = choices[slot.low == probes_[i].words.low ? 1 : 0];
+        __builtin_prefetch(bytes);
+        __builtin_prefetch(bytes + 2 * kShortKey);
+        return std::min(slot.low ^ probes_[i].words.low, slot.tagged_count) != 0;
+      }));
     }
   }
 
   template <bool kWeighted>
-  [[gnu::noinline]] void add_singly(Picks picks) {
-    for (const uint16_t i : picks) {
-      const std::string_view key = entries_.keys[i];
-      Slot* const slot = probes_[i].slot = table_.find(key, probes_[i]);
-      if (slot->tag() != 0 || table_.insert(*slot, key, probes_[i])) {
-        slot->tagged_count += increment<kWeighted>(entries_.counts, i);
+  [[gnu::noinline]] void add_long(Picks picks) {
+    const std::string_view* const keys = entries_.keys.data();
+    const uint64_t* const counts = entries_.counts;
+    for (const size_t i : picks) {
+      Slot& slot = *probes_[i].slot;
+      const std::string_view key = keys[i];
+      if (slot.tag() == kLongTag && key.size() <= kMiddleKey && are_equal_middle_keys(slot.key(), key))
+          [[likely]] {
+        slot.tagged_count += increment<kWeighted>(counts, i);
       } else {
-        outcome_.indexes[outcome_.rejected_count++] = i;
+        add_singly<kWeighted>(i);
       }
+    }
+  }
+
+  template <bool kWeighted>
+  [[gnu::noinline]] void add_singly(size_t i) {
+    const std::string_view key = entries_.keys[i];
+    Slot* const slot = probes_[i].slot = table_.find(key, probes_[i]);
+    if (slot->tag() != 0 || table_.insert(*slot, key, probes_[i], outcome_.hashes[i])) {
+      slot->tagged_count += increment<kWeighted>(entries_.counts, i);
+    } else {
+      outcome_.indexes[outcome_.rejected_count++] = static_cast<uint16_t>(i);
     }
   }
 
@@ -262,7 +300,8 @@ class Table::Batch {
 };
 
 void Table::add(const Entries& entries, Outcome& outcome) {
-  while (!fully_grown_ && fill_limit_ < std::min(size_ + entries.size(), std::max<size_t>(key_limit_, 1))) grow();
+  while (!fully_grown_ && fill_limit_ < std::min(size_ + entries.size(), std::max<size_t>(key_limit_, 1)))
+    grow();
   Batch batch(*this, entries, outcome);
   entries.counts == nullptr ? batch.add<false>() : batch.add<true>();
 }
@@ -274,7 +313,7 @@ std::optional<uint64_t> Table::take_count(std::string_view key) {
   Slot* const slot = find(key, key.size() > kShortKey ? Probe{{hash, 0}, home, kLongTag}
                                                       : Probe{ShortKey::of(key), home, key.size() + 1});
   if (slot->tag() == 0) return std::nullopt;
-  return std::exchange(slot->tagged_count, slot->tag()) >> kCountShift;
+  return std::exchange(slot->tagged_count, slot->tagged_count & (kPassed | kLongTag)) >> kCountShift;
 }
 
 void Table::grow() {
@@ -288,7 +327,8 @@ void Table::grow() {
   const size_t affordable = std::min(beside_old, usable / (stride_ + long_bytes_a_slot));
 
   size_t wanted = std::max(kFirstCapacity, capacity * (slots_.size() < kSmall / 2 ? 4 : 2));
-  if (wanted * stride_ > kSmall) wanted = (round_up(wanted * stride_ * 7 / 8, Block::kHugePage) - kPadding) / stride_;
+  if (wanted * stride_ > kSmall)
+    wanted = (round_up(wanted * stride_ * 7 / 8, Block::kHugePage) - kPadding) / stride_;
   if (capacity == 0) {
     wanted = std::max<size_t>(std::min(wanted, affordable / 4), 2);
   } else if (wanted >= affordable || usable < kSmall) {  // Small steps would leave no room for the last.
@@ -313,8 +353,10 @@ void Table::rehash(size_t capacity) {
     // The more frequent key gets the slot that is found sooner.
     for (; place->tag() != 0; place = after(place)) {
       if (slot->count() > place->count()) std::swap_ranges(&slot->low, &slot->low + words, &place->low);
+      place->tagged_count |= kPassed;
     }
     *place = *slot;
+    place->tagged_count &= ~kPassed;
     if (stride_ != sizeof(Slot)) std::memcpy(place->state(), slot->state(), stride_ - sizeof(Slot));
   }
 }

@@ -5,7 +5,8 @@
 //
 // A slot is three words and the entry's state. A short key lies in the first two, so counting it touches one
 // cache line. For a long key they hold its hash, and the address of its size and bytes in an arena. The third
-// word is the count, above a tag: 0 in an empty slot, the size plus 1 of a short key, or kLongTag.
+// word is the count, above kPassed and a tag: 0 in an empty slot, the size plus 1 of a short key, or
+// kLongTag.
 #pragma once
 
 #include <cstdint>
@@ -51,7 +52,9 @@ class Table {
 
  private:
   static constexpr uint64_t kLongTag = 0xFF;
-  static constexpr unsigned kCountShift = 8;
+  static constexpr unsigned kCountShift = 9;
+  // Some key lies further on than this slot. Where none does, a search can stop without an empty slot.
+  static constexpr uint64_t kPassed = 1 << 8;
 
   struct Slot {
     uint64_t low;
@@ -77,7 +80,7 @@ class Table {
   Slot* slot_at(size_t index) const { return reinterpret_cast<Slot*>(slots_.data() + index * stride_); }
   Slot* after(Slot* slot) const;
   Slot* find(std::string_view key, const Probe& probe) const;
-  bool insert(Slot& slot, std::string_view key, const Probe& probe);
+  bool insert(Slot& slot, std::string_view key, const Probe& probe, uint64_t hash);
   size_t room() const { return std::min(fill_limit_, std::max(key_limit_, size_)) - size_; }
   void grow();
   void rehash(size_t capacity);
@@ -96,7 +99,9 @@ class Table {
   size_t fill_limit_ = 0;
   size_t longest_key_ = kShortKey;
   bool fully_grown_ = false;
-  bool mostly_new_ = true;  // Of the latest batch.
+  // In the latest batch, which the next is likely to resemble.
+  bool saw_only_short_keys_ = true;
+  bool saw_few_new_keys_ = false;
 };
 
 }  // namespace tallyho::aggregate

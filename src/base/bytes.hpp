@@ -36,12 +36,14 @@ void store(void* to, const T& value) {
   std::memcpy(to, &value, sizeof value);
 }
 
-// Copies in steps of 16 bytes, so both sides must be padded. Returns the end of the copy.
+constexpr size_t kCopyStep = 16;
+
+// Copies in whole steps, so both sides must be padded. Returns the end of the copy.
 inline char* copy_padded(char* to, std::string_view from) {
   size_t done = 0;
   do {
-    std::memcpy(to + done, from.data() + done, 16);
-    done += 16;
+    std::memcpy(to + done, from.data() + done, kCopyStep);
+    done += kCopyStep;
   } while (done < from.size());
   return to + from.size();
 }

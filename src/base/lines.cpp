@@ -8,49 +8,69 @@
 #define HWY_TARGET_INCLUDE "base/lines.cpp"
 #include <hwy/foreach_target.h>
 
-#include "base/window-inl.hpp"
+#include "base/positions-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tallyho::HWY_NAMESPACE {
 
-// Stores kStep positions at a time whether or not there are as many, so that no branch depends on where
-// lines end. Stops where another window's positions might not fit in a batch.
-template <size_t kStep>
-HWY_INLINE size_t find_line_breaks(std::string_view text, size_t* positions) {
-  size_t count = 0;
-  for (size_t at = 0; at < text.size() && count <= kBatchSize - Window::kSize; at += Window::kSize) {
-    uint64_t breaks = Window(&text[at]).equal('\n');
-    size_t* next = positions + count;
-    count += static_cast<size_t>(std::popcount(breaks));
-    do {
-#pragma GCC unroll 8
-      for (size_t i = 0; i < kStep; ++i, breaks &= breaks - 1) {
-        *next++ = at + lowest_bit(breaks);
-      }
-    } while (HWY_UNLIKELY(breaks != 0));
+// Both finders list the positions of line breaks until they have a batch, and may run into the padding.
+struct Breaks {
+  std::array<uint32_t, kBatchSize + 2 * Window::kSize + kPositionsSlack> positions;
+  size_t count;
+  bool any_returns;
+};
+
+HWY_INLINE void find_dense_breaks(std::string_view text, Breaks& found) {
+  uint32_t* next = found.positions.data();
+  uint64_t returns = 0;
+  for (size_t at = 0; at < text.size() && next < &found.positions[kBatchSize]; at += Window::kSize) {
+    const Window window(&text[at]);
+    returns |= window.equal('\r');
+    next = store_positions(window.equal('\n'), static_cast<uint32_t>(at), next);
   }
-  while (count > 0 && positions[count - 1] >= text.size()) --count;
-  return count;
+  found.count = static_cast<size_t>(next - found.positions.data());
+  found.any_returns = returns != 0;
 }
 
-size_t split_lines(std::string_view& text, std::span<std::string_view, kBatchSize> lines) {
-  if (text.empty()) return 0;
-  std::array<size_t, kBatchSize + 8> ends;
-  const int density =
-      std::popcount(Window(text.data()).equal('\n')) + std::popcount(Window(&text[0] + 64).equal('\n'));
-  size_t count = density <= 2   ? find_line_breaks<1>(text, ends.data())
-                 : density <= 6 ? find_line_breaks<4>(text, ends.data())
-                                : find_line_breaks<8>(text, ends.data());
-  if (count == 0) ends[count++] = text.size();
-  const char* const start = text.data();
-  size_t begin = 0;
-  for (size_t i = 0; i < count; ++i) {
-    size_t size = ends[i] - begin;
-    if (size != 0 && start[ends[i] - 1] == '\r') --size;
-    lines[i] = {start + begin, size};
-    begin = ends[i] + 1;
+// Stores a position for each window, whether or not it has one, so that no branch depends on where lines end.
+HWY_INLINE void find_sparse_breaks(std::string_view text, Breaks& found) {
+  size_t count = 0;
+  for (size_t pair = 0; pair < text.size() && count < kBatchSize; pair += 2 * Window::kSize) {
+#pragma GCC unroll 2
+    for (size_t at = pair; at < pair + 2 * Window::kSize; at += Window::kSize) {
+      uint64_t breaks = Window(text.data() + at).equal('\n');
+      do {
+        found.positions[count] = static_cast<uint32_t>(at + lowest_bit(breaks));
+        count += breaks != 0 ? 1 : 0;
+        breaks &= breaks - 1;
+      } while (HWY_UNLIKELY(breaks != 0));
+    }
   }
-  text.remove_prefix(std::min(begin, text.size()));
+  found.count = count;
+  found.any_returns = true;
+}
+
+size_t split_lines(std::string_view& rest, std::span<std::string_view, kBatchSize> lines) {
+  if (rest.empty()) return 0;
+  const std::string_view text = rest;
+  Breaks breaks;
+  const int density = std::popcount(Window(text.data()).equal('\n')) +
+                      std::popcount(Window(text.data() + Window::kSize).equal('\n'));
+  density > 2 ? find_dense_breaks(text, breaks) : find_sparse_breaks(text, breaks);
+  size_t count = std::min(breaks.count, kBatchSize);
+  while (count > 0 && breaks.positions[count - 1] >= text.size()) --count;
+  if (count == 0) breaks.positions[count++] = static_cast<uint32_t>(text.size());
+
+  size_t begin = 0;
+#pragma GCC unroll 4
+  for (size_t i = 0; i < count; ++i) {
+    lines[i] = {text.data() + begin, breaks.positions[i] - begin};
+    begin = breaks.positions[i] + size_t{1};
+  }
+  for (std::string_view& line : lines.first(breaks.any_returns ? count : 0)) {
+    if (line.ends_with('\r')) line.remove_suffix(1);
+  }
+  rest.remove_prefix(std::min(begin, text.size()));
   return count;
 }
 

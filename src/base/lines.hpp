@@ -9,7 +9,8 @@
 namespace tallyho {
 
 // Moves lines from the front of padded `text` to `lines`, without their LF or CRLF, and returns how many.
-// That is at least one unless the text is empty; the end of the text ends a line too.
+// That is at least one unless the text is empty; the end of the text ends a line too. The text is under 4
+// GiB.
 size_t split_lines(std::string_view& text, std::span<std::string_view, kBatchSize> lines);
 
 // The number of LF bytes in padded text.

@@ -83,7 +83,7 @@ class Counter::State {
       fail("a key of ", key.size(), " bytes needs a budget of ",
            size_text(key.size() * input::kRecordDivisor));
     }
-    if (count > room_) fail("the counts pass the limit of 2^56");
+    if (count > room_) fail("the counts pass the limit of 2^55");
     if (key.size() + kPadding > bytes_.size()) bytes_.resize(key.size() + kPadding);
     rewind();
     append(key, count);

@@ -47,8 +47,6 @@ void Intake::add(const Entries& entries) {
 }
 
 void Intake::count(const Entries& entries, aggregate::Outcome& outcome) {
-  // Between batches, so that no key is both tallied and in the front.
-  if (!sketch_ && overflow_.course.load(std::memory_order_relaxed) == Course::sketch) start_sketching();
   if (!sketch_ && policy_.passes_by(entries.size())) {
     overflow_.workspace.hasher(entries.keys, outcome.hashes);
     return turn_away(entries, outcome.hashes, pick_all(entries));
@@ -65,14 +63,18 @@ void Intake::count(const Entries& entries, aggregate::Outcome& outcome) {
   if (verdict == FrontPolicy::Verdict::renew) empty_front();
 }
 
+// Each thread stops taking new keys only when its own front is full, by when it has the frequent ones.
 void Intake::consider_sketching() {
+  if (sketch_) return;
   const uint64_t overflowed = scatter_ ? scatter_->bytes_flushed() : 0;
-  if (sketch_ || overflowed < next_look_at_skew_ || overflow_.course != Course::undecided) return;
-  next_look_at_skew_ = 2 * overflowed + kMiB;
-  const bool skewed = overflow_.sieve->looks_skewed(front_, policy_.miss_rate());
-  if (!skewed && overflow_.shares.pages != 0 && !overflow_.partitions.any_on_disk()) return;
-  Course undecided = Course::undecided;
-  overflow_.course.compare_exchange_strong(undecided, skewed ? Course::sketch : Course::keep);
+  if (overflow_.course == Course::undecided && overflowed >= next_look_at_skew_) {
+    next_look_at_skew_ = 2 * overflowed + kMiB;
+    const bool skewed = overflow_.sieve->looks_skewed(front_, policy_.miss_rate());
+    if (skewed || overflow_.shares.pages == 0 || overflow_.partitions.any_on_disk()) {
+      Course undecided = Course::undecided;
+      overflow_.course.compare_exchange_strong(undecided, skewed ? Course::sketch : Course::keep);
+    }
+  }
   if (overflow_.course == Course::sketch) start_sketching();
 }
 

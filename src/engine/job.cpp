@@ -98,8 +98,7 @@ std::optional<aggregate::Sieve> Job::make_sieve() {
   // Another pass costs least where counting is most of the work, and most where the input must be decoded.
   const bool is_mostly_counting = task_->selection.request().fields.empty() && survey.bytes > 32 * kMiB;
   const uint64_t patience = survey.sequential != 0 ? UINT64_MAX : is_mostly_counting ? 0 : 8 * kMiB;
-  return aggregate::Sieve(ordering.top(), buckets, patience, session_.workspace().hasher,
-                          session_.budget());
+  return aggregate::Sieve(ordering.top(), buckets, patience, session_.workspace().hasher, session_.budget());
 }
 
 std::unique_ptr<rank::Ranker> Job::rank() {

@@ -36,8 +36,8 @@ Shares Shares::of(Strategy strategy, size_t lanes, size_t memory, size_t sieve_m
   }
   const size_t own = std::min(lane / 2, std::max(512 * kMiB / lanes, 32 * kMiB));
   const size_t pages = std::min(lanes * (lane - own), memory / 4 * 3);
-  const size_t fan_out = std::min<size_t>(pages / (128 * kKiB), getenv("FO") ? atoi(getenv("FO")) : 256);
-  const size_t buffers = std::min(own / 8, fan_out * (lanes <= 8 ? (getenv("SB") ? atoi(getenv("SB")) : 4) * kKiB : kKiB));
+  const size_t fan_out = std::min<size_t>(pages / (128 * kKiB), 512);
+  const size_t buffers = std::min(own / 8, fan_out * (lanes <= 8 ? 2 * kKiB : kKiB));
   return {.lanes = lanes,
           .first_front = own / 2,
           .front = own / 2,

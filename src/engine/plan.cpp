@@ -37,7 +37,7 @@ size_t threads_wanted(const Survey& survey, const Session& session) {
 input::ReadPlan plan_reading(const Survey& survey, const Session& session, size_t memory, size_t threads) {
   input::ReadPlan plan;
   // A chunk should stay in the core's cache, and be worth the system call.
-  const size_t usual_chunk = std::clamp(std::bit_floor(memory / (32 * threads)), 32 * kKiB, getenv("CH") ? atoi(getenv("CH"))*kKiB : 256 * kKiB);
+  const size_t usual_chunk = std::clamp(std::bit_floor(memory / (32 * threads)), 32 * kKiB, 256 * kKiB);
   plan.chunk_size = session.tuning().chunk_size != 0 ? session.tuning().chunk_size : usual_chunk;
   constexpr size_t kLineEnd = 2;
   plan.longest_record = std::min(memory / input::kRecordDivisor, kLongestRecord) + kLineEnd;

@@ -115,7 +115,7 @@ void Scan::close_ledger(size_t input) {
   audit.check(node.mapped().name);
   saved_counts_ += audit.counts;
   if (saved_counts_ >= aggregate::kCountLimit / 2)
-    fail(node.mapped().name, ": the counts pass the limit of 2^55");
+    fail(node.mapped().name, ": the counts pass the limit of 2^54");
   if (!audit.totals.first_problem.empty() && input < input_of_first_problem_) {
     totals_.first_problem.clear();
     input_of_first_problem_ = input;

@@ -83,7 +83,7 @@ class EntryReader {
     return true;
   }
 
-  // Sends a buffer's worth of entries. Returns their bytes, or 0 at the end.
+  // Sends a buffer's worth of entries, not always in order. Returns their bytes, or 0 at the end.
   size_t send_some(EntrySink& sink);
   void send_all(EntrySink& sink) {
     while (send_some(sink) != 0) {

@@ -6,7 +6,7 @@ namespace tallyho::spill {
 namespace {
 
 // Behind a buffer's entries: for the last step of copy_padded(), or for the link.
-constexpr size_t kBufferSlack = std::max<size_t>(16, Partitions::kLinkSize);
+constexpr size_t kBufferSlack = std::max(kCopyStep, Partitions::kLinkSize);
 // Below this size, a key's header is one byte.
 constexpr size_t kOneByteHeader = 64;
 
@@ -35,18 +35,26 @@ void Scatter::add(const Entries& entries, const aggregate::Hashes& hashes, aggre
   const Entries batch = entries;
   Cursor* const cursors = cursors_.data();
   const bool stateless = codec_.state_words() == 0;
-  for (const size_t i : picks) {
-    const size_t partition = partition_of(hashes[i]);
-    const std::string_view key = batch.keys[i];
-    char* const next = cursors[partition].next;
+  std::array<char*, kBatchSize> places;
+  std::array<std::string_view, kBatchSize> keys;
+  std::array<uint16_t, kBatchSize> others;
+  size_t placed = 0;
+  size_t other_count = 0;
+  // Room is claimed for all before any is written, so that the buffers' cache misses overlap.
+  for (const uint16_t i : picks) {
+    Cursor& cursor = cursors[partition_of(hashes[i])];
+    const size_t size = batch.keys[i].size();
     const bool plain = batch.counts == nullptr || (stateless && batch.counts[i] == 1);
-    if (plain && key.size() < kOneByteHeader &&
-        key.size() < static_cast<size_t>(cursors[partition].end - next)) [[likely]] {
-      cursors[partition].next = EntryCodec(0).write(next, {key});
+    if (plain && size < kOneByteHeader && size < static_cast<size_t>(cursor.end - cursor.next)) [[likely]] {
+      __builtin_prefetch(cursor.next + kCopyStep, 1);
+      places[placed] = std::exchange(cursor.next, cursor.next + 1 + size);
+      keys[placed++] = batch.keys[i];
     } else {
-      add_slowly(partition, entries[i]);
+      others[other_count++] = i;
     }
   }
+  for (size_t n = 0; n < placed; ++n) EntryCodec(0).write(places[n], {keys[n]});
+  for (const size_t i : std::span(others).first(other_count)) add_slowly(partition_of(hashes[i]), entries[i]);
 }
 
 void Scatter::add_slowly(size_t partition, const Entry& entry) {
