@@ -121,7 +121,7 @@ std::vector<Window::Stretch> Window::date_backlog(const Query& query, const Inpu
   input::Sources sources({&input, 1}, budget, monitor);
   input::ReadPlan alone = plan;
   alone.buffers = 1;
-  const input::Recognizer recognizer = std::bind_front(&Dater::recognize, &dater);
+  input::Recognizer recognizer = std::bind_front(&Dater::recognize, &dater);
   input::Reader(
       sources, [&](size_t /*input*/) { return recognizer; }, alone, budget)
       .work([&](const input::Frame& frame) { dater.add(frame.chunk); });
