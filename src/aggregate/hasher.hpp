@@ -24,13 +24,13 @@ struct ShortKey {
   // The bytes of a padded short key, with zeros behind them.
   static ShortKey of(std::string_view key) {
     static constexpr auto kMasks = [] {
-      std::array<uint8_t, 2 * kShortKey> bytes{};
-      for (size_t i = 0; i < kShortKey; ++i) bytes[i] = 0xFF;
-      return bytes;
+      std::array<std::array<uint8_t, kShortKey>, kShortKey + 1> masks{};
+      for (size_t size = 0; size <= kShortKey; ++size) std::fill_n(masks[size].begin(), size, 0xFF);
+      return masks;
     }();
-    const uint8_t* mask = kMasks.data() + kShortKey - key.size();
-    return {load<uint64_t>(key.data()) & load<uint64_t>(mask),
-            load<uint64_t>(key.data() + 8) & load<uint64_t>(mask + 8)};
+    const auto bytes = load<ShortKey>(key.data());
+    const auto mask = load<ShortKey>(kMasks[key.size()].data());
+    return {bytes.low & mask.low, bytes.high & mask.high};
   }
 };
 

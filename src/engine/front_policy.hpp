@@ -9,12 +9,10 @@ namespace tallyho::engine {
 // Decides, from its hit rate, what becomes of a thread's front table once it is full.
 //
 // A hit saves a key the trip through a partition, and a miss wastes a probe. So the table grows while that
-// promises hits. If it does not, the table is emptied, in case the frequent keys have changed, and where it
-// never paid it is passed by for a while.
+// promises hits. When it stops getting them it is emptied, in case the frequent keys have changed, and where
+// it never paid it is passed by for a while.
 class FrontPolicy {
  public:
-  enum class Verdict { keep, grow, renew };
-
   explicit FrontPolicy(size_t most_keys)
       : most_keys_(most_keys), key_limit_(std::min(most_keys, kFirstLimit)) {}
 
@@ -27,48 +25,60 @@ class FrontPolicy {
     return true;
   }
 
-  Verdict observe(size_t probed, size_t rejected, size_t table_size) {
-    probed_since_renewal_ += probed;
-    rejected_since_renewal_ += rejected;
-    if (rejected == 0 && probed_ == 0) return Verdict::keep;
-    probed_ += probed;
-    rejected_ += rejected;
-    if (probed_ < kWindow) return Verdict::keep;
-
-    const double hit_rate = 1 - ratio(std::exchange(rejected_, 0), std::exchange(probed_, 0));
-    const bool can_grow = table_size >= key_limit_ && key_limit_ < most_keys_;
-    if (hit_rate * (can_grow ? ratio(most_keys_, key_limit_) : 1) >= kWorthwhile) {
-      if (!can_grow) return Verdict::keep;
-      key_limit_ = std::min(2 * key_limit_, most_keys_);
-      return Verdict::grow;
-    }
-    const bool paid = 1 - ratio(rejected_since_renewal_ + table_size, probed_since_renewal_) >= kWorthwhile;
-    keys_to_pass_by_ = paid ? 0 : 32 * (kWindow + table_size);
-    probed_since_renewal_ = rejected_since_renewal_ = 0;
-    return Verdict::renew;
+  // Raises the key limit if these keys might reach it, and the largest table promises to pay.
+  bool grows_for(size_t keys, size_t table_size) {
+    if (table_size + keys <= key_limit_ || key_limit_ == most_keys_) return false;
+    if (hit_rate(table_size) * ratio(most_keys_, key_limit_) < kWorthwhile) return false;
+    key_limit_ = std::min(2 * key_limit_, most_keys_);
+    return true;
   }
 
-  // Of the keys since the table was last emptied: those turned away for each one counted.
-  double miss_rate() const {
-    return ratio(rejected_since_renewal_, probed_since_renewal_ - rejected_since_renewal_ + 1);
+  void observe(size_t probed, size_t rejected) {
+    overall_.add(probed, rejected);
+    if (overall_.rejected != 0) lately_.add(probed, rejected);
   }
+
+  // If so, the caller empties the table.
+  bool is_stale(size_t table_size) {
+    if (lately_.probed < kWindow) return false;
+    const Tally window = std::exchange(lately_, {});
+    if (1 - ratio(window.rejected, window.probed) >= kWorthwhile) return false;
+    keys_to_pass_by_ = hit_rate(table_size) >= kWorthwhile ? 0 : 32 * (kWindow + table_size);
+    overall_ = {};
+    return true;
+  }
+
+  // The keys that were turned away for each one that was counted.
+  double miss_rate() const { return ratio(overall_.rejected, overall_.probed - overall_.rejected); }
 
  private:
   static constexpr size_t kFirstLimit = 32768;
   static constexpr size_t kWindow = 8192;
   static constexpr double kWorthwhile = 0.3;
 
+  struct Tally {
+    size_t probed = 0;
+    size_t rejected = 0;
+
+    void add(size_t more_probed, size_t more_rejected) {
+      probed += more_probed;
+      rejected += more_rejected;
+    }
+  };
+
   static double ratio(size_t part, size_t whole) {
-    return static_cast<double>(part) / static_cast<double>(whole);
+    return static_cast<double>(part) / static_cast<double>(std::max<size_t>(whole, 1));
+  }
+
+  double hit_rate(size_t table_size) const {
+    return 1 - ratio(overall_.rejected + table_size, overall_.probed);
   }
 
   size_t most_keys_;
   size_t key_limit_;
   size_t keys_to_pass_by_ = 0;
-  size_t probed_ = 0;
-  size_t rejected_ = 0;
-  size_t probed_since_renewal_ = 0;
-  size_t rejected_since_renewal_ = 0;
+  Tally overall_;  // Since the table was last emptied.
+  Tally lately_;
 };
 
 }  // namespace tallyho::engine

@@ -42,8 +42,7 @@ void Intake::add(const Entries& entries) {
     count(entries, outcome);
   }
   if (sieve != nullptr)
-    fingerprint_ =
-        std::accumulate(outcome.hashes.data(), outcome.hashes.data() + entries.size(), fingerprint_);
+    fingerprint_ = std::reduce(outcome.hashes.data(), outcome.hashes.data() + entries.size(), fingerprint_);
 }
 
 void Intake::count(const Entries& entries, aggregate::Outcome& outcome) {
@@ -51,16 +50,22 @@ void Intake::count(const Entries& entries, aggregate::Outcome& outcome) {
     overflow_.workspace.hasher(entries.keys, outcome.hashes);
     return turn_away(entries, outcome.hashes, pick_all(entries));
   }
+  if (may_grow_front() && policy_.grows_for(entries.size(), front_.size()))
+    front_.limit_keys(policy_.key_limit());
   front_.add(entries, outcome);
   const aggregate::Picks rejected = outcome.rejected();
-  const FrontPolicy::Verdict verdict = policy_.observe(entries.size(), rejected.size(), front_.size());
-  if (!rejected.empty()) {
-    consider_sketching();
-    turn_away(entries, outcome.hashes, rejected);
-  }
-  if (sketch_) return;
-  if (verdict == FrontPolicy::Verdict::grow) front_.limit_keys(policy_.key_limit());
-  if (verdict == FrontPolicy::Verdict::renew) empty_front();
+  policy_.observe(entries.size(), rejected.size());
+  if (rejected.empty()) return;
+  consider_sketching();
+  turn_away(entries, outcome.hashes, rejected);
+  if (!sketch_ && policy_.is_stale(front_.size())) empty_front();
+}
+
+// A front that has all the memory has no key limit, and one that may be sketched behind should stay small.
+bool Intake::may_grow_front() const {
+  const bool sketch_is_near = overflow_.course == Course::sketch ||
+                              (overflow_.course == Course::undecided && next_look_at_skew_ == 0);
+  return !sketch_is_near && (scatter_ || !overflow_.shares.in_turn);
 }
 
 // Each thread stops taking new keys only when its own front is full, by when it has the frequent ones.

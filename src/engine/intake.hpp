@@ -35,6 +35,7 @@ class alignas(64) Intake final : public EntrySink {
  private:
   void count(const Entries& entries, aggregate::Outcome& outcome);
   void turn_away(const Entries& entries, const aggregate::Hashes& hashes, aggregate::Picks picks);
+  bool may_grow_front() const;
   void consider_sketching();
   spill::Scatter& scatter();
   void give_buffers_their_turn();
