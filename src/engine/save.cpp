@@ -85,6 +85,8 @@ class Files final : public EntrySink {
   void close() {
     writer_->finish(totals_);
     writer_.reset();
+    // A part can be made again, and a task may write thousands.
+    if (!destination_.part) file_->sync();
     file_->commit();
   }
 

@@ -44,9 +44,12 @@ File Replacement::create(const std::string& path) {
   return {system_, descriptor, path};
 }
 
+void Replacement::sync() {
+  if (!target_.empty() && system_.fsync(file_.descriptor()) != 0) fail_with_errno("write", file_.name());
+}
+
 void Replacement::commit() {
   if (target_.empty()) return;
-  if (system_.fsync(file_.descriptor()) != 0) fail_with_errno("write", file_.name());
   if (!is_named_) {
     const std::string open_file = concat("/proc/self/fd/", file_.descriptor());
     is_named_ = linkat(AT_FDCWD, open_file.c_str(), AT_FDCWD, interim_.c_str(), AT_SYMLINK_FOLLOW) == 0;

@@ -15,6 +15,8 @@ class Replacement {
   ~Replacement();
 
   File& file() { return file_; }
+  // Waits for the disk, so that a crash after commit() leaves the old contents or the new.
+  void sync();
   void commit();
 
  private:

@@ -68,7 +68,7 @@ class BlockCutter final : public input::Cutter {
   std::array<char, kBlockHeadSize> head_{};
   size_t head_size_ = 0;
   uint64_t left_ = 0;
-  bool closed_ = false;
+  bool closed_ = true;  // A range that begins past 0 has no blocks at all.
 };
 
 }  // namespace
