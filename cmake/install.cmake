@@ -19,6 +19,7 @@ install(DIRECTORY include/tallyho TYPE INCLUDE)
 install(FILES README.md ARCHITECTURE.md CHANGELOG.md TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 install(DIRECTORY docs TYPE DOC PATTERN *.py EXCLUDE)
+install(DIRECTORY spark DESTINATION ${CMAKE_INSTALL_DATADIR}/tallyho PATTERN __pycache__ EXCLUDE)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/tallyho)
 install(EXPORT tallyho NAMESPACE tallyho:: FILE tallyho-config.cmake DESTINATION ${package_folder})
