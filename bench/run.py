@@ -7,7 +7,7 @@ import subprocess
 import sys
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 import corners
 import memory
@@ -16,10 +16,17 @@ import report
 import tools
 from inputs import CACHE, GIB, Data
 from measure import RunError, Stopwatch
-from targets import Case, Targets
+from targets import Targets
 
 ROOT = Path(__file__).resolve().parent.parent
-Named = TypeVar("Named", Case, corners.Cell)
+
+
+class HasName(Protocol):
+    @property
+    def name(self) -> str: ...
+
+
+Named = TypeVar("Named", bound=HasName)
 
 
 def size(text: str) -> int:
@@ -59,6 +66,7 @@ def parser() -> argparse.ArgumentParser:
     experiment.add_argument("--chart", type=Path, default=CACHE / "memory.svg", help="where to write the chart")
     matrix = commands.add_parser("corners", parents=[choice], help=corners.__doc__)
     matrix.add_argument("--samples", type=folder, help=f"real files to add: {', '.join(corners.SAMPLES)}")
+    commands.add_parser("spark", parents=[choice], help="Races the Spark driver against Spark SQL on one cluster.")
     return top
 
 
@@ -81,6 +89,10 @@ def main(arguments: argparse.Namespace) -> bool:
     if arguments.command == "memory":
         memory.experiment(data, programs.command, stopwatch, arguments.chart)
         return True
+    if arguments.command == "spark":
+        import spark_race  # Only this command has pyspark to import.
+
+        return spark_race.race(choose(spark_race.cases(Targets(data, programs)), arguments), programs, stopwatch)
     if not (arguments.only_tallyho or arguments.list):
         tools.install_peers()
     if arguments.command == "race":
