@@ -99,7 +99,10 @@ class Table::Batch {
       add_long<kWeighted>(longs);
       table_.saw_only_short_keys_ = longs.empty();
     }
-    if (kWeighted && table_.layout_.words() != 0) combine_states();
+  }
+
+  void list_states(std::span<uint64_t*, kBatchSize> states) const {
+    for (size_t i = 0; i < entries_.size(); ++i) states[i] = probes_[i].slot->state();
   }
 
  private:
@@ -285,25 +288,37 @@ class Table::Batch {
     }
   }
 
-  void combine_states() {
-    std::array<uint64_t, StateLayout::kMostWords> discarded{};
-    std::array<uint64_t*, kBatchSize> states;
-    for (size_t i = 0; i < entries_.size(); ++i) states[i] = probes_[i].slot->state();
-    for (const size_t i : outcome_.rejected()) states[i] = discarded.data();
-    table_.layout_.combine(std::span(states).first(entries_.size()), entries_.states);
-  }
-
   Table& table_;
   const Entries& entries_;
   Outcome& outcome_;
   std::array<Probe, kBatchSize> probes_;
 };
 
+void Table::make_room_for(size_t keys) {
+  while (!fully_grown_ && fill_limit_ < std::min(size_ + keys, std::max<size_t>(key_limit_, 1))) grow();
+}
+
 void Table::add(const Entries& entries, Outcome& outcome) {
-  while (!fully_grown_ && fill_limit_ < std::min(size_ + entries.size(), std::max<size_t>(key_limit_, 1)))
-    grow();
+  make_room_for(entries.size());
   Batch batch(*this, entries, outcome);
   entries.counts == nullptr ? batch.add<false>() : batch.add<true>();
+  if (entries.counts == nullptr || layout_.words() == 0) return;
+
+  std::array<uint64_t*, kBatchSize> states;
+  std::array<uint64_t, StateLayout::kMostWords> discarded{};
+  batch.list_states(states);
+  for (const size_t i : outcome.rejected()) states[i] = discarded.data();
+  layout_.combine(std::span(states).first(entries.size()), entries.states);
+}
+
+bool Table::find_or_admit(std::span<const std::string_view> keys, std::span<uint64_t*, kBatchSize> states) {
+  make_room_for(keys.size());
+  const Entries entries{keys};
+  Outcome outcome;
+  Batch batch(*this, entries, outcome);
+  batch.add<false>();
+  batch.list_states(states);
+  return outcome.rejected().empty();
 }
 
 std::optional<uint64_t> Table::take_count(std::string_view key) {

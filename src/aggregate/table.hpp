@@ -35,6 +35,9 @@ class Table {
   Table(const StateLayout& layout, const Hasher& hasher, size_t memory_limit, Budget& budget);
 
   void add(const Entries& entries, Outcome& outcome);
+  // Counts the keys, and gives their states, which stay in place until the next call. False if any had no
+  // room.
+  bool find_or_admit(std::span<const std::string_view> keys, std::span<uint64_t*, kBatchSize> states);
 
   // With a limit of size() or less, only the keys that are present are counted.
   void limit_keys(size_t most) { key_limit_ = most; }
@@ -82,6 +85,7 @@ class Table {
   Slot* find(std::string_view key, const Probe& probe) const;
   bool insert(Slot& slot, std::string_view key, const Probe& probe, uint64_t hash);
   size_t room() const { return std::min(fill_limit_, std::max(key_limit_, size_)) - size_; }
+  void make_room_for(size_t keys);
   void grow();
   void rehash(size_t capacity);
 

@@ -53,27 +53,34 @@ Job::Job(const Query& query, std::span<const Input> inputs, const Options& optio
   session_.set_aside(plan_.overhead);
 }
 
-void Job::read(aggregate::Lanes sinks) {
+// Returns whether the lists took all of the input.
+bool Job::read(aggregate::Lanes sinks, aggregate::ValueLists* lists) {
   const input::Sources::Survey& survey = sources_->survey();
   const auto phase = summary_.passes++ == 0 ? Progress::Phase::reading : Progress::Phase::recounting;
   session_.monitor().begin(phase, survey.pipes == 0 ? survey.bytes : 0);
 
-  Scan scan(*task_, inputs_, sinks, session_.budget());
+  Scan scan(*task_, inputs_, sinks, session_.budget(), lists);
   input::Reader reader(
       *sources_, [&](size_t input) { return scan.recognizer(input); }, plan_.reading, session_.budget());
   os::run_in_parallel(session_.budget().system(), sinks.size(), [&](size_t lane) {
     reader.work([&](const input::Frame& frame) { scan.consume(lane, frame); });
   });
 
+  const bool all_listed = scan.close_lists();
   totals_ = scan.totals();
   summary_.records = totals_.records;
   summary_.skipped = totals_.skipped;
   if (scope_ == Scope::whole) summary_.notes = task_->judge(totals_);
+  return all_listed;
+}
+
+std::unique_ptr<Aggregator> Job::make_aggregator(size_t memory, aggregate::Sieve* sieve) {
+  return std::make_unique<Aggregator>(task_->measures.layout(), session_.options().strategy, plan_.threads,
+                                      memory, session_.workspace(), sieve);
 }
 
 std::unique_ptr<Aggregator> Job::count(aggregate::Sieve* sieve) {
-  auto counts = std::make_unique<Aggregator>(task_->measures.layout(), session_.options().strategy,
-                                             plan_.threads, plan_.counting, session_.workspace(), sieve);
+  std::unique_ptr<Aggregator> counts = make_aggregator(plan_.counting, sieve);
   read(counts->lanes());
   return counts;
 }
@@ -101,12 +108,35 @@ std::optional<aggregate::Sieve> Job::make_sieve() {
   return aggregate::Sieve(ordering.top(), buckets, patience, session_.workspace().hasher, session_.budget());
 }
 
+std::unique_ptr<rank::Ranker> Job::rank_with_lists() {
+  // Lists follow records, not distinct values, so however large the budget they get only so much.
+  const size_t list_memory = std::min(plan_.counting / 2, 1536 * kMiB);
+  spill::Workspace& workspace = session_.workspace();
+  aggregate::ValueLists lists(task_->measures, plan_.threads, list_memory, workspace.hasher,
+                              workspace.budget);
+  std::unique_ptr<Aggregator> counts = make_aggregator(plan_.counting - list_memory, nullptr);
+  if (!read(counts->lanes(), &lists))
+    return rank_counts(std::move(counts), task_->ordering, workspace, summary_);
+
+  auto ranker =
+      std::make_unique<rank::Ranker>(task_->ordering, plan_.threads, plan_.counting - list_memory, workspace);
+  os::run_in_parallel(workspace.budget.system(), plan_.threads,
+                      [&](size_t lane) { lists.send(lane, plan_.threads, *ranker->lanes()[lane]); });
+  summary_.strategy = "hash";
+  summary_.distinct = ranker->keys_seen();
+  return ranker;
+}
+
 std::unique_ptr<rank::Ranker> Job::rank() {
   if (task_->subject.leaders) {
     auto ranker = std::make_unique<rank::Ranker>(task_->ordering, plan_.threads, plan_.counting / 4 * 3,
                                                  session_.workspace());
     read(ranker->lanes());
     return ranker;
+  }
+  if (session_.options().strategy == Strategy::automatic && aggregate::ValueLists::serves(task_->measures) &&
+      plan_.counting >= plan_.threads * Shares::kRoomy) {
+    return rank_with_lists();
   }
   std::optional<aggregate::Sieve> sieve = make_sieve();
   for (std::optional<std::pair<uint64_t, uint64_t>> first_pass;;) {

@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 
+#include "aggregate/value_lists.hpp"
 #include "engine/plan.hpp"
 #include "engine/ranking.hpp"
 #include "input/sources.hpp"
@@ -30,8 +31,10 @@ class Job {
 
  private:
   std::optional<aggregate::Sieve> make_sieve();
+  std::unique_ptr<Aggregator> make_aggregator(size_t memory, aggregate::Sieve* sieve);
   std::unique_ptr<Aggregator> count(aggregate::Sieve* sieve);
-  void read(aggregate::Lanes sinks);
+  std::unique_ptr<rank::Ranker> rank_with_lists();
+  bool read(aggregate::Lanes sinks, aggregate::ValueLists* lists = nullptr);
 
   Session session_;
   std::span<const Input> inputs_;

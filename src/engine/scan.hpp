@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "aggregate/entry_maker.hpp"
+#include "aggregate/value_lists.hpp"
 #include "engine/task.hpp"
 #include "input/framer.hpp"
 #include "saved/reader.hpp"
@@ -21,7 +22,8 @@ class Scan {
  public:
   // There is a thread for each sink. An input's number is its index, plus any multiple of the number of
   // inputs, which tells apart the files that one followed name stands for.
-  Scan(const Task& task, std::span<const Input> inputs, aggregate::Lanes sinks, Budget& budget);
+  Scan(const Task& task, std::span<const Input> inputs, aggregate::Lanes sinks, Budget& budget,
+       aggregate::ValueLists* lists = nullptr);
 
   // Thread-safe, as is consume().
   input::Recognizer recognizer(size_t input);
@@ -30,15 +32,23 @@ class Scan {
   // Counts nothing of a frame but its lines.
   void pass_over(const input::Frame& frame);
 
+  // Whether the lists hold all that was read. If not, the sinks do.
+  bool close_lists() { return lists_ != nullptr && lists_->close(workers_[0]->maker); }
+
   // Of the inputs that have ended.
   select::Totals totals() const;
   // Of all inputs, since the last call. Also frees the scratch memory. Not while frames are consumed.
   select::Totals take_news();
 
  private:
-  struct Worker {
-    Worker(const Task& task, aggregate::EntrySink& entry_sink, Budget& budget);
+  struct Worker final : select::SelectedSink {
+    Worker(Scan& scan, size_t index, aggregate::EntrySink& entry_sink);
+    void add(const select::Selected& batch) override {
+      lists != nullptr ? lists->add(lane, batch, maker) : maker.add(batch);
+    }
 
+    size_t lane;
+    aggregate::ValueLists* lists;
     aggregate::EntrySink& sink;
     select::Selector selector;
     aggregate::EntryMaker maker;
@@ -74,6 +84,7 @@ class Scan {
   const Task& task_;
   std::span<const Input> inputs_;
   Budget& budget_;
+  aggregate::ValueLists* lists_;
   std::vector<std::unique_ptr<Worker>> workers_;
 
   std::mutex mutex_;  // Guards the rest.

@@ -16,17 +16,6 @@ namespace {
 constexpr size_t kClockSize = 8;
 constexpr uint64_t kNanosecondsInSecond = 1'000'000'000;
 
-// The second of the day that HH:MM:SS stands for, or -1.
-int32_t read_clock(const char* text) {
-  const uint64_t values = load<uint64_t>(text) ^ load<uint64_t>("00:00:00");
-  const uint64_t pairs = values * 10 + (values >> 8);
-  const auto hour = static_cast<uint8_t>(pairs);
-  const auto minute = static_cast<uint8_t>(pairs >> 24);
-  const auto second = static_cast<uint8_t>(pairs >> 48);
-  const bool well_formed = (non_digits(values) | (values & 0x0000'FF00'00FF'0000)) == 0;
-  return well_formed && hour < 24 && minute < 60 && second < 60 ? (hour * 60 + minute) * 60 + second : -1;
-}
-
 // Each unit has a function of its own, so that it divides by a constant.
 template <uint64_t kInSecond>
 Instant instant_in_unit(uint64_t count, uint64_t billionths) {
@@ -79,7 +68,7 @@ inline int64_t TimeReader::time_of(int32_t day, int32_t second, std::optional<in
   return offset || utc_ ? clock - offset.value_or(0) : local_.time_of(clock);
 }
 
-std::optional<Instant> TimeReader::read(std::string_view padded) {
+std::optional<Instant> TimeReader::read_changed(std::string_view padded) {
   if (non_digits(digit_values(load<uint64_t>(padded.data()))) == 0) return read_digits(padded);
   if (padded.size() < date_size_ + kClockSize) return read_afresh(padded);
   const ShortText date(padded.data(), date_size_);
@@ -93,7 +82,22 @@ std::optional<Instant> TimeReader::read(std::string_view padded) {
   if (zone.size() > ShortText::kLongest || ShortText(zone.data(), zone.size()) != zone_text_) {
     return read_afresh(padded);
   }
-  return Instant{time_of(days_[slot], second, zone_offset_), nanoseconds};
+  const int64_t time = time_of(days_[slot], second, zone_offset_);
+  const bool whole_seconds = date_size_ + kClockSize + zone.size() == padded.size();
+  if (whole_seconds && (zone_offset_ || utc_) && padded.size() <= sizeof(Latest::Words))
+    remember(padded, time - second);
+  return Instant{time, nanoseconds};
+}
+
+void TimeReader::remember(std::string_view padded, int64_t midnight) {
+  if (padded.size() != latest_.size) {
+    std::array<char, sizeof(Latest::Words)> mask{};
+    std::fill_n(mask.begin(), padded.size(), '\xFF');
+    std::fill_n(&mask[date_size_], kClockSize, 0);
+    latest_ = {.size = padded.size(), .mask = load<Latest::Words>(mask.data())};
+  }
+  latest_.text = load<Latest::Words>(padded.data());
+  latest_.midnight = midnight;
 }
 
 std::optional<Instant> TimeReader::read_afresh(std::string_view padded) {
@@ -102,6 +106,7 @@ std::optional<Instant> TimeReader::read_afresh(std::string_view padded) {
   const bool short_parts = std::max(time->date_size, time->zone_size) <= ShortText::kLongest;
   if (time->date_size != 0 && short_parts) {
     date_size_ = time->date_size;
+    latest_ = {};
     const ShortText date(padded.data(), date_size_);
     date_texts_[slot_of(date)] = date;
     days_[slot_of(date)] = time->day;
