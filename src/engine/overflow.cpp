@@ -10,7 +10,8 @@ Shares Shares::of(Strategy strategy, size_t lanes, size_t memory, size_t sieve_m
   constexpr size_t kBookkeeping = 8 * kKiB;
   const size_t lane = memory / lanes - std::min(memory / lanes / 2, sieve_memory + kBookkeeping / lanes);
   // Beyond this a front table leaves the cache, and many threads would hold many copies of the same keys.
-  const size_t front_keys = std::clamp<size_t>(kMiB / lanes, 16 * kKiB, 256 * kKiB);
+  const size_t front_keys =
+      std::clamp<size_t>(kMiB / lanes, 16 * kKiB, strategy == Strategy::hash ? 64 * kKiB : 256 * kKiB);
 
   if (strategy == Strategy::sort) {
     return {.lanes = lanes,

@@ -1,6 +1,5 @@
 #include "input/sources.hpp"
 
-#include <fcntl.h>
 #include <poll.h>
 #include <unistd.h>
 
@@ -22,10 +21,11 @@ bool has_a_length(const struct stat& status) {
 }  // namespace
 
 FileStream::FileStream(os::File file, std::optional<Extent> extent, Budget& budget, Monitor& monitor)
-    : Stream(budget), file_(std::move(file)), extent_(extent), monitor_(monitor) {
-  // With the default 64 KiB, the writer and we would mostly wait for each other. It may well fail.
-  if (!extent_) fcntl(file_.descriptor(), F_SETPIPE_SZ, static_cast<int>(kMiB));
-}
+    : Stream(budget),
+      file_(std::move(file)),
+      extent_(extent),
+      monitor_(monitor),
+      relay_(extent ? std::nullopt : os::Relay::open(budget.system(), file_)) {}
 
 std::optional<Extent> FileStream::remaining() {
   if (!extent_) return std::nullopt;
@@ -47,7 +47,7 @@ size_t FileStream::produce(std::span<char> into) {
   constexpr int kStopCheckMilliseconds = 50;
   pollfd readable{file_.descriptor(), POLLIN, 0};
   while (monitor_.may_stop() && poll(&readable, 1, kStopCheckMilliseconds) <= 0) monitor_.advance(0);
-  const size_t size = file_.read_some(into);
+  const size_t size = relay_ ? relay_->read_some(file_, into) : file_.read_some(into);
   monitor_.advance(size);
   return size;
 }

@@ -10,7 +10,7 @@
 #include "base/monitor.hpp"
 #include "input/decode.hpp"
 #include "input/stream.hpp"
-#include "os/file.hpp"
+#include "os/relay.hpp"
 #include "tallyho/run.hpp"
 
 namespace tallyho::input {
@@ -39,6 +39,7 @@ class FileStream final : public Stream {
   os::File file_;
   std::optional<Extent> extent_;
   Monitor& monitor_;
+  std::optional<os::Relay> relay_;
 };
 
 // A run's inputs. Each file is fixed, by identity and length, when the run starts, so that every pass reads

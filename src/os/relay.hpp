@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "os/file.hpp"
+
+namespace tallyho::os {
+
+// Reads a pipe by way of a private one. The kernel locks a pipe while it copies, so a writer and a reader
+// take turns; moving the pages to another pipe takes no time, and lets both copy at once.
+class Relay {
+ public:
+  static constexpr size_t kDescriptors = 2;
+
+  // None where `source` is not a pipe, or there are no descriptors to spare.
+  static std::optional<Relay> open(System& system, const File& source);
+
+  // As File::read_some().
+  size_t read_some(File& source, std::span<char> into);
+
+ private:
+  Relay(File outlet, File inlet) : outlet_(std::move(outlet)), inlet_(std::move(inlet)) {}
+
+  File outlet_;
+  File inlet_;
+};
+
+}  // namespace tallyho::os
