@@ -49,7 +49,7 @@ Block& Block::operator=(Block&& other) noexcept {
 }
 
 Block::~Block() {
-  if (data_ != nullptr) os::System::unmap(data_, size());
+  if (data_ != nullptr) charge_.budget().mappings().free(data_, size());
 }
 
 void Block::prefer_huge_pages() const {
@@ -60,20 +60,19 @@ void Block::resize(size_t size) {
   const size_t old_size = this->size();
   const size_t new_size = round_up(size, page_size());
   if (new_size <= old_size) {
-    if (new_size < old_size) os::System::unmap(data_ + new_size, old_size - new_size);
+    if (new_size < old_size) charge_.budget().mappings().free(data_ + new_size, old_size - new_size);
     if (new_size == 0) data_ = nullptr;
     charge_.resize(new_size);
     return;
   }
   charge_.resize(new_size);
-  os::System& system = charge_.budget().system();
-  void* address = data_ == nullptr ? system.map(new_size) : system.remap(data_, old_size, new_size);
+  char* const address = charge_.budget().mappings().grow(data_, old_size, new_size);
   if (address == nullptr) {
     charge_.resize(old_size);
     fail("out of memory: the system gives less than the budget of ", size_text(charge_.budget().limit()),
          "; try a smaller --memory");
   }
-  data_ = static_cast<char*>(address);
+  data_ = address;
 }
 
 }  // namespace tallyho

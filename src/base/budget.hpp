@@ -7,6 +7,7 @@
 #include <span>
 #include <utility>
 
+#include "base/mappings.hpp"
 #include "os/system.hpp"
 
 namespace tallyho {
@@ -15,7 +16,8 @@ namespace tallyho {
 // Thread-safe.
 class Budget {
  public:
-  explicit Budget(size_t limit, os::System& system = os::System::real()) : limit_(limit), system_(system) {}
+  explicit Budget(size_t limit, os::System& system = os::System::real())
+      : limit_(limit), system_(system), mappings_(system, limit >= 32 * kMiB) {}
 
   // Throws an Error if the limit would be passed.
   void charge(size_t bytes);
@@ -25,10 +27,13 @@ class Budget {
   size_t available() const { return limit_ - used_; }
   size_t peak() const { return peak_; }
   os::System& system() const { return system_; }
+  // Their reserve is for the owner to charge.
+  Mappings& mappings() { return mappings_; }
 
  private:
   size_t limit_;
   os::System& system_;
+  Mappings mappings_;
   std::atomic<size_t> used_ = 0;
   std::atomic<size_t> peak_ = 0;
 };

@@ -74,8 +74,9 @@ Aggregator::Handover Aggregator::close(const std::function<bool(size_t)>& next_n
                            : 1;
   spare -= std::min(spare / 2, lanes * copies);
   if (source_ == Source::partitions || (source_ == Source::sorter && overflow_.sorter->is_on_disk())) {
-    const size_t little = std::min(spare / 2, std::max(spare / 10, lanes * copies));
-    drain_memory_ = spare - (next_needs_little(little / lanes) ? little : spare / 2);
+    const size_t little = std::min(spare / 2, std::max(spare / 9, lanes * copies));
+    drain_memory_ =
+        spare - (next_needs_little(little / lanes / (1 + longest_key() / 128)) ? little : spare / 2);
   }
   return {lanes, spare - drain_memory_};
 }

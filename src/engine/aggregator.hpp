@@ -28,7 +28,8 @@ class Aggregator {
 
   aggregate::Lanes lanes() const { return sinks_; }
 
-  // Ends the input, and divides what the budget has left between draining and the next stage.
+  // Ends the input, and divides what the budget has left between draining and the next stage. That is asked
+  // whether it would do with some memory, if its keys were short.
   Handover close(const std::function<bool(size_t memory)>& next_needs_little);
   // Sends each key once, on as many lanes as close() said. With a sieve it may send only the frequent keys,
   // and returns false if that proves nothing: then what it sent is void, and the input must be read again.

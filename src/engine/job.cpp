@@ -132,6 +132,7 @@ std::unique_ptr<rank::Ranker> Job::rank() {
     auto ranker = std::make_unique<rank::Ranker>(task_->ordering, plan_.threads, plan_.counting / 4 * 3,
                                                  session_.workspace());
     read(ranker->lanes());
+    summary_.strategy = "sort";
     return ranker;
   }
   if (session_.options().strategy == Strategy::automatic && aggregate::ValueLists::serves(task_->measures) &&

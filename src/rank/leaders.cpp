@@ -14,7 +14,10 @@ void* Leaders::Memory::do_allocate(size_t size, size_t alignment) {
 }
 
 Leaders::Leaders(const Ordering& ordering, Budget& budget)
-    : ordering_(ordering), codec_(ordering.measures().final_layout().words()), memory_(budget) {}
+    : ordering_(ordering),
+      codec_(ordering.measures().final_layout().words()),
+      memory_(budget),
+      bar_key_(budget) {}
 
 Leaders::Heap& Leaders::heap_of(std::string_view key) {
   const std::string_view group = ordering_.has_groups() ? first_key_field(key) : std::string_view();
@@ -29,6 +32,7 @@ Leaders::Heap& Leaders::heap_of(std::string_view key) {
 
 void Leaders::offer(const Entry& entry, Decimal rank) {
   const auto order = [this](const Candidate& a, const Candidate& b) { return precedes(a, b); };
+  if (bar_ && !precedes({rank, entry}, *bar_)) return;
   Heap& heap = heap_of(entry.key);
   if (heap.size() == ordering_.top()) {
     if (heap.empty() || !precedes({rank, entry}, heap.front())) return;
@@ -50,6 +54,11 @@ void Leaders::flush(EntrySink& sink) {
     for (const Candidate& candidate : heap) batcher.push(candidate.entry);
   }
   batcher.flush();
+  if (!ordering_.has_groups() && !latest_->second.empty() && latest_->second.size() == ordering_.top()) {
+    const Candidate& weakest = latest_->second.front();
+    bar_key_.clear();
+    bar_ = {weakest.rank, {bar_key_.copy(weakest.entry.key)}};
+  }
   latest_ = nullptr;
   heaps_.reset();
   memory_.arena.clear();

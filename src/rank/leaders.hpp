@@ -23,7 +23,11 @@ class Leaders {
   size_t memory_used() const { return memory_.arena.used(); }
   // Sends the entries, in no order, and forgets them.
   void flush(EntrySink& sink);
-  void release() { memory_.arena.release(); }
+  void release() {
+    memory_.arena.release();
+    bar_.reset();
+    bar_key_.release();
+  }
 
  private:
   struct Memory final : std::pmr::memory_resource {
@@ -55,6 +59,8 @@ class Leaders {
   std::optional<std::pmr::unordered_map<std::string_view, Heap>> heaps_;
   std::pair<const std::string_view, Heap>* latest_ = nullptr;
   uint64_t weakest_count_ = 0;
+  std::optional<Candidate> bar_;  // Without groups: the weakest of the latest N to be flushed.
+  Arena bar_key_;
 };
 
 }  // namespace tallyho::rank
