@@ -6,7 +6,8 @@ namespace tallyho::aggregate {
 
 size_t EntryMaker::memory(const Measures& measures, size_t longest_record) {
   const size_t arenas = !measures.has_pairs() ? 0 : measures.is_compared() ? 2 : 1;
-  return arenas * (2 * longest_record + 12 * kKiB);
+  // Two blocks, each for a key that escapes or a value have doubled.
+  return arenas * (4 * longest_record + 12 * kKiB);
 }
 
 void EntryMaker::trim() {

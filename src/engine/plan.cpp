@@ -34,10 +34,9 @@ size_t threads_wanted(const Survey& survey, const Session& session) {
       useful, session.options().threads != 0 ? session.options().threads : os::usable_processors());
 }
 
-input::ReadPlan plan_reading(const Survey& survey, const Session& session, size_t memory, size_t threads) {
+input::ReadPlan plan_reading(const Survey& survey, const Session& session, size_t memory, size_t threads,
+                             size_t usual_chunk) {
   input::ReadPlan plan;
-  // A chunk should stay in the core's cache, and be worth the system call.
-  const size_t usual_chunk = std::clamp(std::bit_floor(memory / (32 * threads)), 32 * kKiB, 256 * kKiB);
   plan.chunk_size = session.tuning().chunk_size != 0 ? session.tuning().chunk_size : usual_chunk;
   constexpr size_t kLineEnd = 2;
   plan.longest_record = std::min(memory / input::kRecordDivisor, kLongestRecord) + kLineEnd;
@@ -93,7 +92,10 @@ std::optional<Plan> plan_within(size_t memory, const Task& task, const Survey& s
   Plan plan;
   for (plan.threads = std::clamp<size_t>(usable / kLeastMemoryPerThread, 1, threads_wanted(survey, session));
        plan.threads > 0; --plan.threads) {
-    plan.reading = plan_reading(survey, session, memory, plan.threads);
+    // A chunk should stay in the core's cache, and be worth the system call.
+    const size_t usual_chunk =
+        std::clamp(std::bit_floor(memory / (32 * plan.threads)), 32 * kKiB, 256 * kKiB);
+    plan.reading = plan_reading(survey, session, memory, plan.threads, usual_chunk);
     plan.overhead = task.selection.shared_memory() + (plan.threads - 1) * kThreadMemory;
     plan.counting =
         usable - std::min(usable, plan.overhead + reading_memory(task, survey, plan.reading, plan.threads));
@@ -105,22 +107,30 @@ std::optional<Plan> plan_within(size_t memory, const Task& task, const Survey& s
   return std::nullopt;
 }
 
+// The estimates add up every stage's worst case, and those hardly coincide. So where they leave too little,
+// the run still starts, with all buffers at their smallest, and the budget is the judge.
+Plan frugal_plan(const Task& task, const Survey& survey, const Session& session) {
+  return {.reading = plan_reading(survey, session, session.options().memory, 1, 8 * kKiB),
+          .overhead = task.selection.shared_memory(),
+          .counting = kLeastCounting};
+}
+
 }  // namespace
 
 Plan make_plan(const Task& task, const Survey& survey, std::span<const Input> inputs,
                const Session& session) {
   const size_t memory = session.options().memory;
-  if (std::optional<Plan> plan = plan_within(memory, task, survey, session)) {
+  std::optional<Plan> plan = plan_within(memory, task, survey, session);
+  if (!plan && survey.codec_memory <= input::kGzipMemory) plan = frugal_plan(task, survey, session);
+  if (plan) {
     plan->reading.decoding.encoding = task.subject.query.reading.encoding;
     return *plan;
   }
   size_t enough = round_up(memory + 1, kMiB);
   while (!plan_within(enough, task, survey, session) && enough < SIZE_MAX / 2)
     enough += round_up(enough / 16, kMiB);
-  const std::string cause = survey.codec_memory > input::kGzipMemory
-                                ? concat("decompressing ", input::name_of(inputs[survey.hungriest]))
-                                : "this run";
-  fail("out of memory: ", cause, " needs --memory ", size_text(enough));
+  fail("out of memory: decompressing ", input::name_of(inputs[survey.hungriest]), " needs --memory ",
+       size_text(enough));
 }
 
 }  // namespace tallyho::engine

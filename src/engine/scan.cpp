@@ -39,7 +39,7 @@ std::optional<input::Framing> Scan::recognize(size_t input, std::string_view hea
   ledger.name = name;
   if (!layout) {
     if (lists_ != nullptr) lists_->give_up();
-    return input::Framing{saved::make_cutter()};
+    return input::Framing{.cutter = saved::make_cutter(), .leeway = saved::kLeeway};
   }
   if (!starts_in_mid_file(input)) {
     ledger.lines = count_line_breaks(head.substr(0, layout->header_size));

@@ -22,7 +22,8 @@ Feed::Feed(Sources& sources, size_t index, const Recognizer& recognizer, const R
       extent_ = Extent{};
     }
   }
-  framer_.emplace(index, std::move(framing.cutter), plan.headroom, plan.longest_record, budget);
+  framer_.emplace(index, std::move(framing.cutter), plan.headroom, framing.leeway * plan.longest_record,
+                  budget);
 }
 
 size_t Feed::read(uint64_t piece, std::span<char> into) {

@@ -16,6 +16,30 @@ HeadEnd look_ahead(Stream& stream, size_t size) try {
   return HeadEnd::paused;
 }
 
+// A record that does not fit is still read, up to this size, to tell what it needs.
+constexpr size_t kMostToMeasure = 256 * kMiB;
+
+std::string too_long(size_t size) {
+  return concat("the record is too long for the budget; it needs ", size > kMostToMeasure ? "more than " : "",
+                "--memory ", size_text(size * kRecordDivisor));
+}
+
+// Passes over what was peeked at and the rest of its last line, and returns their size.
+size_t skip_head_and_line(Stream& stream) {
+  size_t size = 0;
+  try {
+    for (std::string_view bytes = stream.peek(0); !bytes.empty() && size <= kMostToMeasure;
+         bytes = stream.peek(1)) {
+      const size_t end = size == 0 ? std::string_view::npos : bytes.find('\n');
+      if (end != std::string_view::npos) return size + end;
+      size += bytes.size();
+      stream.skip(bytes.size());
+    }
+  } catch (const Pause&) {  // What has arrived must do.
+  }
+  return size;
+}
+
 }  // namespace
 
 std::optional<Framing> find_framing(Stream& stream, const std::string& name, size_t longest_record,
@@ -27,10 +51,7 @@ std::optional<Framing> find_framing(Stream& stream, const std::string& name, siz
     std::optional<Framing> framing = recognizer(head, end);
     if (framing) stream.skip(framing->header_size);
     if (framing || end == HeadEnd::paused) return framing;
-    if (head.size() > longest_record + kUsualHead) {
-      fail(name, ":1: the first record is over ", head.size(), " bytes long; that needs more than --memory ",
-           size_text(head.size() * kRecordDivisor));
-    }
+    if (head.size() > longest_record + kUsualHead) fail(name, ":1: ", too_long(skip_head_and_line(stream)));
   }
 }
 
@@ -49,14 +70,13 @@ std::optional<Frame> Framer::add(std::span<char> piece) {
   const size_t end = cutter_->cut(fresh);
   if (end == std::string_view::npos) {
     carry(fresh);
-    constexpr size_t kMostToMeasure = 256 * kMiB;
-    if (carried_size_ > longest_record_ + kMostToMeasure) return refusal(false);
+    if (carried_size_ > longest_record_ + kMostToMeasure) return refusal();
     return std::nullopt;
   }
   Frame frame;
   if (carried_size_ > longest_record_) {
     carried_size_ += end;
-    return refusal(true);
+    return refusal();
   }
   if (carried_size_ <= headroom_) {
     char* const start = std::copy_backward(carried_.data(), carried_.data() + carried_size_, piece.data());
@@ -73,7 +93,7 @@ std::optional<Frame> Framer::add(std::span<char> piece) {
 }
 
 Frame Framer::finish() {
-  if (carried_size_ > longest_record_) return refusal(true);
+  if (carried_size_ > longest_record_) return refusal();
   Frame frame = make_frame(carried_size_ == 0 ? kMissing : std::string_view(carried_.data(), carried_size_));
   frame.last = true;
   frame.problem = cutter_->unfinished();
@@ -95,13 +115,11 @@ Frame Framer::make_frame(std::string_view text) {
   return {.chunk = {text, input_, sequence_++, std::exchange(context_, cutter_->context())}};
 }
 
-Frame Framer::refusal(bool measured_in_full) {
+Frame Framer::refusal() {
   Frame frame = make_frame(kMissing);
   frame.last = true;
   const std::string_view doubt = cutter_->unfinished();
-  frame.problem =
-      concat(doubt, doubt.empty() ? "" : ", or ", "the record is too long for the budget; it needs ",
-             measured_in_full ? "" : "more than ", "--memory ", size_text(carried_size_ * kRecordDivisor));
+  frame.problem = concat(doubt, doubt.empty() ? "" : ", or ", too_long(carried_size_));
   return frame;
 }
 

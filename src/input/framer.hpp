@@ -20,6 +20,7 @@ struct Framing {
   std::unique_ptr<Cutter> cutter;
   size_t header_size = 0;
   bool splittable = false;  // Reading may start at any line.
+  size_t leeway = 1;        // Its records may be this many times as long as the plan says.
 };
 
 // Judges an input by its first bytes, or returns none to see more of them.
@@ -55,7 +56,7 @@ class Framer {
  private:
   void carry(std::string_view bytes);
   Frame make_frame(std::string_view text);
-  Frame refusal(bool measured_in_full);
+  Frame refusal();
 
   size_t input_;
   std::unique_ptr<Cutter> cutter_;

@@ -18,6 +18,8 @@ Subject read_subject(const std::function<std::string(size_t)>& head, const std::
                      size_t longest_record);
 
 std::unique_ptr<input::Cutter> make_cutter();
+// A block is longer than the record that it came from: it adds a state, escapes, and perhaps a value.
+constexpr size_t kLeeway = 3;
 
 // What the blocks of one input have come to so far.
 struct Audit {
@@ -37,7 +39,7 @@ class Reader {
   Reader(const Subject& expected, const aggregate::Measures& measures, Budget& budget);
 
   // What it charges, at most.
-  static size_t memory(size_t longest_record) { return 3 * longest_record + 16 * kKiB; }
+  static size_t memory(size_t longest_record) { return 3 * kLeeway * longest_record + 16 * kKiB; }
 
   // Sends the entries of some whole blocks. A baseline may have been saved without the query's time filters.
   Audit read(std::string_view blocks, const std::string& name, bool baseline, aggregate::EntrySink& sink);

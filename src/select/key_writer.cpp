@@ -37,7 +37,7 @@ size_t slice_columns(const Recipe& recipe) { return copies_keys(recipe) ? recipe
 size_t KeyWriter::footprint(const Recipe& recipe, size_t longest_record) {
   const bool folds = fields_to_fold(recipe) > 0;
   const size_t usual =
-      (recipe.replacers.empty() ? 0 : 2) + (folds ? 2 : 0) + (recipe.keys.size() > 1 ? 1 : 0);
+      (recipe.replacers.empty() ? 0 : 2) + (folds ? 2 : 0) + (recipe.keys.size() > 1 ? 3 : 0);
   const size_t copies = std::max(usual, folds ? 1 + text::CaseFolder::kGrowth : 0);
   return TextColumns::footprint(slice_columns(recipe)) + copies * (kSliceBytes / 2 + longest_record);
 }

@@ -50,7 +50,7 @@ std::string_view join_key(std::span<const std::string_view> fields, Arena& arena
     size += field.size() + 1;
     escapes |= may_need_escapes(field);
   }
-  char* to = arena.reserve(escapes ? 2 * size : size);
+  char* to = arena.reserve(escapes ? 2 * size - fields.back().size() : size);
   for (const std::string_view field : leading) {
     to = escapes ? copy_escaped(to, field) : copy_padded(to, field);
     *to++ = 0;
