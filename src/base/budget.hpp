@@ -3,6 +3,7 @@
 #pragma once
 
 #include <atomic>
+#include <cassert>
 #include <cstddef>
 #include <span>
 #include <utility>
@@ -18,6 +19,7 @@ class Budget {
  public:
   explicit Budget(size_t limit, os::System& system = os::System::real())
       : limit_(limit), system_(system), mappings_(system, limit >= 32 * kMiB) {}
+  ~Budget() { assert(used_ == 0); }
 
   // Throws an Error if the limit would be passed.
   void charge(size_t bytes);

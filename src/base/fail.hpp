@@ -33,7 +33,10 @@ template <class... Parts>
 // A value in quotes for a message, cut short if it is long.
 inline std::string quote(std::string_view value) {
   constexpr size_t kLongest = 80;
-  return concat('\'', value.substr(0, kLongest), value.size() > kLongest ? "...'" : "'");
+  std::string text = "'";
+  // A NUL would end what() early.
+  for (const char byte : value.substr(0, kLongest)) text += byte == '\0' ? "\\x00" : std::string(1, byte);
+  return text + (value.size() > kLongest ? "...'" : "'");
 }
 
 // A size as --memory takes it, rounded up.

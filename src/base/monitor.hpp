@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <exception>
 #include <mutex>
 
 #include "tallyho/error.hpp"
@@ -24,11 +25,19 @@ class Monitor {
   // Throws if the run is to stop, so every long loop calls it.
   void advance(uint64_t bytes) {
     if (options_.stop.stop_requested()) throw Error(Error::Kind::cancelled, "cancelled");
+    if (abandoned_) std::rethrow_exception(cause_);
     if (!options_.on_progress) return;
     bytes_done_ += bytes;
     if (const std::unique_lock lock(reporting_, std::try_to_lock); lock) {
       options_.on_progress({phase_, bytes_done_, bytes_total_});
     }
+  }
+
+  // From now on advance() throws the exception that is being handled, so that no thread waits on in vain.
+  void abandon() {
+    const std::lock_guard lock(reporting_);
+    if (!abandoned_) cause_ = std::current_exception();
+    abandoned_ = true;
   }
 
   bool may_stop() const { return options_.stop.stop_possible(); }
@@ -39,6 +48,8 @@ class Monitor {
   Progress::Phase phase_ = Progress::Phase::reading;
   uint64_t bytes_total_ = 0;
   std::atomic<uint64_t> bytes_done_ = 0;
+  std::atomic<bool> abandoned_ = false;
+  std::exception_ptr cause_;
 };
 
 }  // namespace tallyho

@@ -27,18 +27,21 @@ Job::Job(const Query& query, std::span<const Input> inputs, const Options& optio
   const bool compared = scope != Scope::part && std::ranges::any_of(inputs, &Input::baseline);
   // A mistake in the query is told at once, unless a saved result may yet give the query its meaning.
   const bool is_blank = takes_saved_query(query);
-  if (!is_blank) task_.emplace(saved::Subject{query, false, compared});
+  saved::Subject subject{query, false, compared};
+  // A part is not ranked, and the order may name a column that only the final comparison has.
+  if (scope == Scope::part) subject.query.order = {};
+  if (!is_blank) task_.emplace(subject);
   session_.set_aside(memory_of(inputs));
   sources_.emplace(inputs, session_.budget(), session_.monitor());
 
-  saved::Subject subject{query, false, compared};
   if (const std::optional<size_t> first = sources_->survey().saved) {
     const saved::Subject found = saved::read_subject(
         [&](size_t size) { return sources_->head(*first, size); }, input::name_of(inputs[*first]),
         session_.budget().limit() / input::kRecordDivisor);
     if (is_blank) {
+      const Order order = subject.query.order;
       subject.query = found.query;
-      subject.query.order = query.order;
+      subject.query.order = order;
       subject.query.filters.now = query.filters.now;
       subject.query.reading.strict = query.reading.strict;
       if (!query.reading.encoding.empty()) subject.query.reading.encoding = query.reading.encoding;
@@ -63,7 +66,12 @@ bool Job::read(aggregate::Lanes sinks, aggregate::ValueLists* lists) {
   input::Reader reader(
       *sources_, [&](size_t input) { return scan.recognizer(input); }, plan_.reading, session_.budget());
   os::run_in_parallel(session_.budget().system(), sinks.size(), [&](size_t lane) {
-    reader.work([&](const input::Frame& frame) { scan.consume(lane, frame); });
+    try {
+      reader.work([&](const input::Frame& frame) { scan.consume(lane, frame); });
+    } catch (...) {
+      session_.monitor().abandon();
+      throw;
+    }
   });
 
   const bool all_listed = scan.close_lists();

@@ -46,7 +46,7 @@ size_t FileStream::produce(std::span<char> into) {
   }
   constexpr int kStopCheckMilliseconds = 50;
   pollfd readable{file_.descriptor(), POLLIN, 0};
-  while (monitor_.may_stop() && poll(&readable, 1, kStopCheckMilliseconds) <= 0) monitor_.advance(0);
+  while (poll(&readable, 1, kStopCheckMilliseconds) <= 0) monitor_.advance(0);
   const size_t size = relay_ ? relay_->read_some(file_, into) : file_.read_some(into);
   monitor_.advance(size);
   return size;

@@ -48,8 +48,9 @@ struct Cgroup {
 // The process's cgroup for a controller, and its ancestors: a limit on any of them holds.
 std::vector<Cgroup> cgroups(const std::string& root, std::string_view controller) {
   const std::string memberships = kernel_file(root + "/proc/self/cgroup");
-  size_t at = std::min(memberships.find(concat(':', controller, ':')),
-                       memberships.find(concat(':', controller, ',')));
+  std::string lists = memberships;  // A version 1 hierarchy may have several controllers.
+  std::ranges::replace(lists, ',', ':');
+  size_t at = lists.find(concat(':', controller, ':'));
   const bool unified = at == std::string::npos;
   if (unified) at = memberships.find("0::");
   at = memberships.find('/', at);

@@ -164,7 +164,13 @@ void Reader::check_subject(Subject subject, const std::string& name, bool baseli
     subject.query.filters.since = expected_.query.filters.since;
     subject.query.filters.until = expected_.query.filters.until;
   }
-  if (essence(subject.query) != essence(expected_.query)) fail(name, " was saved with a different query");
+  if (essence(subject.query) != essence(expected_.query)) {
+    fail(name, " was saved with a different query",
+         essence(expected_.query) == Query{} ? "; it brings its own only from a plain file or the first pipe"
+                                             : "");
+  }
+  if (baseline && subject.leaders)
+    fail(name, ": saved leaders lack the other keys, so they cannot be a baseline");
   if (subject.leaders != expected_.leaders ||
       (subject.leaders &&
        (subject.compared != expected_.compared || subject.query.order != expected_.query.order))) {
