@@ -1,0 +1,237 @@
+// One answer, the model's, whatever path the counting takes.
+#include "support/archives.hpp"
+#include "support/dice.hpp"
+#include "support/errors.hpp"
+#include "support/scratch.hpp"
+#include "tallyho/counter.hpp"
+
+namespace tallyho::testing {
+namespace {
+
+constexpr std::array kDiskStrategies{Strategy::automatic, Strategy::partition, Strategy::sort};
+
+// The records as one file, several, a pipe, an archive, or ranges that share a file out.
+Inputs deliver(const Records& records, Dice& dice, Scratch& scratch) {
+  const std::string text = text_of(records);
+  const size_t cut = dice.below(text.size());
+  const size_t line = text.find('\n', cut) + 1;
+  switch (dice.below(6)) {
+    case 0:
+      return {{scratch.file(text.substr(0, line))}, {scratch.file("")}, {scratch.file(text.substr(line))}};
+    case 1: return {{scratch.pipe(text)}};
+    case 2: return {{scratch.file(gzip(text.substr(0, cut)) + gzip(text.substr(cut)))}};
+    case 3: return {{scratch.pipe(gzip(text.substr(0, line)))}, {scratch.file(text.substr(line))}};
+    case 4: {
+      const std::string path = scratch.file(text);
+      return {{path, false, "", {{0, cut}}},
+              {path, false, "", {{cut, line}}},
+              {path, false, "", {{line, SIZE_MAX}}}};
+    }
+    default: return {{scratch.file(text)}};
+  }
+}
+
+void check_random_query(Shape shape, size_t count, Dice& dice, const std::vector<Conditions>& all_conditions,
+                        size_t longest = 16 * kKiB) {
+  const Records records = dice.records(shape, count, longest);
+  const Records baseline = dice.records(shape, dice.one_in(4) ? count / 2 : 0, longest);
+  const Query query = dice.query(!baseline.empty());
+  const Rows expected = Model(query, records, baseline).rows();
+  for (const Conditions& conditions : all_conditions) {
+    SCOPED_TRACE(conditions.text());
+    Scratch scratch;
+    Inputs inputs = deliver(records, dice, scratch);
+    if (!baseline.empty()) inputs.push_back({scratch.file(text_of(baseline)), true});
+    Answer answer;
+    ASSERT_EQ(failure_of([&] { answer = ask(query, inputs, conditions); }), std::nullopt);
+    EXPECT_TRUE(same_rows(answer.rows, expected));
+    EXPECT_EQ(answer.total, records.size());
+    EXPECT_EQ(answer.summary.records, records.size() + baseline.size());
+  }
+}
+
+TEST(Answers, RandomQueriesMatchTheModel) {
+  for (size_t round = 0; round < 6 * kShapes; ++round) {
+    SCOPED_TRACE(round);
+    Dice dice(round);
+    const auto shape = static_cast<Shape>(round % kShapes);
+    const size_t count = shape == Shape::long_keys ? 150 : round < kShapes ? 9000 : 700;
+    check_random_query(shape, count, dice, {dice.conditions(), dice.conditions(), dice.conditions()});
+  }
+}
+
+TEST(Answers, RecordsOfASixtyFourthOfTheBudgetFit) {
+  for (size_t round = 0; round < 12; ++round) {
+    SCOPED_TRACE(round);
+    Dice dice(100 + round);
+    Conditions conditions = dice.conditions();
+    conditions.memory = std::array{1, 1, 2, 5}[round % 4] * kMiB;
+    check_random_query(Shape::long_keys, 150, dice, {conditions}, conditions.memory / 64);
+  }
+}
+
+TEST(Answers, AHashThatAlwaysCollidesChangesNothing) {
+  for (size_t round = 0; round < 6; ++round) {
+    SCOPED_TRACE(round);
+    Dice dice(200 + round);
+    const Conditions conditions{.memory = (round < 3 ? 1 : 4) * kMiB,
+                                .strategy = kDiskStrategies[round % 3],
+                                .threads = 2,
+                                .colliding = true};
+    round < 3 ? check_random_query(Shape::long_keys, 200, dice, {conditions})
+              : check_random_query(Shape::odd_bytes, 500, dice, {conditions});
+  }
+}
+
+TEST(Answers, ChunksMayBeAsSmallAsAByte) {
+  for (size_t size = 1; size < 12; ++size) {
+    Dice dice(300 + size);
+    check_random_query(Shape::odd_bytes, 60, dice, {{.memory = 8 * kMiB, .threads = 3, .chunk_size = size}});
+  }
+}
+
+TEST(Answers, NgramsCrossChunksButNotFiles) {
+  for (unsigned round = 0; round < 12; ++round) {
+    Dice dice(400 + round);
+    Scratch scratch;
+    const unsigned n = 1 + round % 4;
+    Records ngrams;
+    Inputs inputs;
+    for (const size_t count : {n - 1, 400U, 300U}) {
+      std::vector<std::string> words;
+      std::string text;
+      while (words.size() < count) {
+        text += words.emplace_back(dice.zipf(20), "ab"[dice.below(2)]) + dice.one_of({" ", "\n", ",\r\n\n "});
+        if (words.size() < n) continue;
+        std::string& ngram = ngrams.emplace_back(Record{words[words.size() - n]}).key;
+        for (const std::string& word : std::span(words).last(n - 1)) ngram += ' ' + word;
+      }
+      inputs.push_back({dice.one_in(2) ? scratch.file(text) : scratch.pipe(text)});
+    }
+    Conditions conditions = dice.conditions();
+    conditions.chunk_size = dice.zipf(200);
+    EXPECT_TRUE(same_rows(ask({.ngrams = n, .order = kEveryLine.order}, inputs, conditions).rows,
+                          Model(kEveryLine, ngrams).rows()))
+        << conditions.text();
+  }
+}
+
+TEST(Answers, OnlyTheFinalSumMustFit) {
+  Scratch scratch;
+  const Query query{.measures = {{Measure::Kind::sum, "1"}, {Measure::Kind::mean, "1"}}};
+  std::string rise;
+  std::string fall;
+  for (int i = 0; i < 50; ++i) {
+    rise += "99999999999999999999\n";
+    fall += "-99999999999999999998\n";
+  }
+  EXPECT_EQ(ask(query, {{scratch.file(rise + fall)}}).rows, Rows{"100|50|0.5|"});
+  expect_error(Error::Kind::failure, "10^20", [&] { ask(query, {{scratch.file(rise)}}); });
+  expect_error(Error::Kind::failure, "\\x00-99999999999999999998', which is too large", [&] {
+    ask({.keys = {"1", "1"}, .measures = query.measures}, {{scratch.file(fall)}});
+  });
+}
+
+// Rounds of keys, each of which has `keys` different ones.
+struct Stretch {
+  std::string name;
+  size_t keys;
+  size_t rounds = 1;
+};
+
+Records records_of(const std::vector<Stretch>& stretches) {
+  Records records;
+  for (const auto& [name, keys, rounds] : stretches) {
+    for (size_t i = 0; i < keys * rounds; ++i) records.push_back({name + std::to_string(i % keys)});
+  }
+  return records;
+}
+
+// Runs the query, and says which way it went.
+std::string path_taken(const Query& query, const std::string& file, const Conditions& conditions,
+                       const Rows& expected) {
+  const Answer answer = ask(query, {{file}}, conditions);
+  EXPECT_TRUE(same_rows(answer.rows, expected)) << conditions.text();
+  const Summary& summary = answer.summary;
+  return concat(summary.strategy, ' ', summary.passes,
+                summary.spilled_bytes == 0 ? " in memory" : " on disk");
+}
+
+TEST(Paths, TheSieveTakesAsManyPassesAsItMust) {
+  const Stretch early{"early", 20, 12};
+  const Stretch flood{std::string(60, 'f'), 8000};
+  const std::vector<std::pair<std::vector<Stretch>, std::string_view>> cases{
+      {{early, flood}, "candidates 1 in memory"},
+      {{early, flood, {"late", 12, 50}}, "candidates 2 in memory"},
+      {{early, flood, {"late", 12, 12}}, "candidates 2 in memory"},  // They tie with the early ones.
+      {{early, flood, {"middling", 2000, 14}, {"late", 6, 100}}, "partition 3 on disk"},
+      {{flood, {"late", 12, 50}}, "partition 1 on disk"},
+  };
+  for (const auto& [stretches, path] : cases) {
+    Scratch scratch;
+    const Records records = records_of(stretches);
+    const Rows expected = Model({}, records).rows();
+    const std::string file = scratch.file(text_of(records));
+    EXPECT_EQ(path_taken({}, file, {}, expected), path);
+    path_taken({}, file, {.memory = 4 * kMiB, .threads = 2, .chunk_size = 500}, expected);
+  }
+}
+
+TEST(Paths, TheBudgetDecidesWhatGoesToDisk) {
+  Scratch scratch;
+  const Records records = records_of({{std::string(900, 'k'), 16'000, 2}});
+  const Query query{.order = {.sort = "key"}};
+  const Rows expected = Model(query, records).rows();
+  const std::string file = scratch.file(text_of(records));
+  const std::vector<std::pair<Conditions, std::string_view>> cases{
+      {{kMiB}, "partition 1 on disk"},
+      {{kMiB, Strategy::sort}, "sort 1 on disk"},
+      {{7 * kMiB, Strategy::sort, 3}, "sort 1 on disk"},
+      {{16 * kMiB, Strategy::automatic, 3}, "partition 1 on disk"},
+      {{22 * kMiB, Strategy::automatic, 3}, "partition 1 on disk"},
+      {{64 * kMiB, Strategy::automatic, 3}, "hash 1 in memory"},
+      {{64 * kMiB, Strategy::hash, 3}, "hash 1 in memory"},
+      {{64 * kMiB, Strategy::sort, 2}, "sort 1 in memory"},
+  };
+  for (const auto& [conditions, path] : cases) {
+    EXPECT_EQ(path_taken(query, file, conditions, expected), path) << conditions.text();
+  }
+  expect_error(Error::Kind::failure, "--strategy hash", [&] {
+    ask(query, {{file}}, {8 * kMiB, Strategy::hash});
+  });
+}
+
+TEST(Counter, MatchesTheModelAndStartsAfresh) {
+  for (const Strategy strategy : kDiskStrategies) {
+    Dice dice(500 + static_cast<size_t>(strategy));
+    Counter counter(Conditions{.strategy = strategy}.options());
+    for (const Shape shape : {Shape::common_prefix, Shape::long_keys, Shape::odd_bytes}) {
+      Records added;
+      for (const Record& record : dice.records(shape, shape == Shape::long_keys ? 150 : 3000)) {
+        const size_t count = dice.one_of({1, 1, 1, 0, 3});
+        counter.add(record.key, count);
+        added.insert(added.end(), count, {record.key});
+      }
+      const Query query{.order = dice.query(false).order};
+      Answer answer;
+      const Summary summary = counter.finish(answer, query.order);
+      EXPECT_TRUE(same_rows(answer.rows, Model(query, added).rows()));
+      EXPECT_EQ(answer.total, added.size());
+      EXPECT_TRUE(summary.spilled_bytes != 0 || shape == Shape::odd_bytes);
+    }
+    EXPECT_TRUE(counter.take_top(10).empty());
+  }
+}
+
+TEST(Counter, RefusesWhatItCannotHold) {
+  Counter counter(Conditions{}.options());
+  const std::string longest(16 * kKiB, 'k');
+  counter.add(longest, aggregate::kCountLimit - 1);
+  EXPECT_EQ(counter.take_top(1).at(0), std::pair(longest, aggregate::kCountLimit - 1));
+  expect_error(Error::Kind::failure, "budget of 2M", [&] { counter.add(longest + 'k'); });
+  counter.add("a", aggregate::kCountLimit - 1);
+  expect_error(Error::Kind::failure, "2^56", [&] { counter.add("b"); });
+}
+
+}  // namespace
+}  // namespace tallyho::testing
