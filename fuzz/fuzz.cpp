@@ -2,6 +2,9 @@
 //
 // Besides crashes and undefined behaviour, they look for an answer that depends on the instruction set, on
 // where the input is cut, or on what was read before. CMakeLists.txt says how to run them.
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -9,8 +12,14 @@
 #include <cstdlib>
 #include <span>
 
+#include "aggregate/hasher.hpp"
+#include "base/fail.hpp"
 #include "formats/recognize.hpp"
+#include "input/decode.hpp"
+#include "os/file.hpp"
+#include "saved/format.hpp"
 #include "support/chunked.hpp"
+#include "tallyho/output.hpp"
 #include "tallyho/units.hpp"
 #include "values/number.hpp"
 #include "values/time.hpp"
@@ -141,6 +150,46 @@ void fuzz_times(std::string_view text) {
   }
 }
 
+// Makes the checksums and the trailer's manifest right, so that a changed block gets past them.
+std::string with_sound_checksums(std::string_view bytes) {
+  std::string sound(bytes.substr(0, input::kSavedMagic.size() + 1));
+  bytes.remove_prefix(sound.size());
+  saved::Manifest manifest;
+  while (bytes.size() >= saved::kBlockHeadSize) {
+    std::string payload(bytes.substr(saved::kBlockHeadSize, load<uint32_t>(&bytes[1])));
+    std::string block(bytes.substr(0, saved::kBlockHeadSize));
+    bytes.remove_prefix(std::min(bytes.size(), block.size() + payload.size() + saved::kChecksumSize));
+    if (load<saved::BlockType>(block.data()) == saved::BlockType::trailer) {
+      try {
+        payload =
+            saved::encode(saved::Trailer{manifest, saved::decode_trailer(Padded(payload).view()).totals});
+      } catch (const saved::Malformed&) {  // The reader should find that too.
+      }
+    }
+    store(&block[1], static_cast<uint32_t>(payload.size()));
+    const uint64_t checksum = aggregate::fixed_hash(block += payload);
+    manifest.add({1, checksum});
+    sound.append(block).append(reinterpret_cast<const char*>(&checksum), sizeof checksum);
+  }
+  return sound;
+}
+
+void fuzz_saved(std::string_view bytes) {
+  static const os::File file(os::System::real(), memfd_create("saved", 0), "the input");
+  require(ftruncate(file.descriptor(), 0) == 0, "the input can be emptied");
+  file.write_at(with_sound_checksums(bytes), 0);
+  const Input input{concat("/dev/fd/", file.descriptor())};
+  const auto printer = make_printer({.form = Form::json}, [](std::string_view /*text*/) {});
+  const std::array<Order, 3> orders{{{}, {.top = Order::kAll}, {.sort = "key", .reverse = true}}};
+  for (const Order& order : orders) {
+    try {
+      run({.order = order}, {&input, 1}, *printer, {.memory = 4 * kMiB, .threads = 1});
+    } catch (const Error&) {  // Any other way to fail is a fault.
+      return;
+    }
+  }
+}
+
 struct FuzzTarget {
   std::string_view option;
   void (*run)(std::string_view input);
@@ -156,6 +205,7 @@ constexpr auto kFuzzTargets = std::to_array<FuzzTarget>({
     {"--target=logfmt", fuzz_format<Format::logfmt>},
     {"--target=numbers", fuzz_numbers},
     {"--target=recognition", fuzz_format<Format::automatic>},
+    {"--target=saved", fuzz_saved},
     {"--target=times", fuzz_times},
     {"--target=tsv", fuzz_format<Format::tsv>},
     {"--target=w3c", fuzz_format<Format::w3c>},
