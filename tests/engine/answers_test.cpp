@@ -230,7 +230,7 @@ TEST(Counter, RefusesWhatItCannotHold) {
   EXPECT_EQ(counter.take_top(1).at(0), std::pair(longest, aggregate::kCountLimit - 1));
   expect_error(Error::Kind::failure, "budget of 2M", [&] { counter.add(longest + 'k'); });
   counter.add("a", aggregate::kCountLimit - 1);
-  expect_error(Error::Kind::failure, "2^56", [&] { counter.add("b"); });
+  expect_error(Error::Kind::failure, "pass the limit", [&] { counter.add("b"); });
 }
 
 }  // namespace

@@ -186,8 +186,8 @@ TEST_F(Saved, OnlyResultsOfOneQueryMerge) {
 TEST_F(Saved, CountsCannotOverflow) {
   std::string path = saved_text({}, "a\n");
   const auto multiply = [&] { path = saved({}, Inputs(8, {path})); };
-  for (int bits = 0; bits < 54; bits += 3) multiply();
-  EXPECT_EQ(ask({}, {{path}}).rows, Rows{concat(uint64_t{1} << 54, "|a|")});
+  for (int bits = 0; bits < 51; bits += 3) multiply();
+  EXPECT_EQ(ask({}, {{path}}).rows, Rows{concat(uint64_t{1} << 51, "|a|")});
   expect_error(Error::Kind::failure, "pass the limit", multiply);
 }
 
