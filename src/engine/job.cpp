@@ -30,7 +30,9 @@ Job::Job(const Query& query, std::span<const Input> inputs, const Options& optio
   saved::Subject subject{query, false, compared};
   // A part is not ranked, and the order may name a column that only the final comparison has.
   if (scope == Scope::part) subject.query.order = {};
-  if (!is_blank) task_.emplace(subject);
+  // Saved leaders may bring a comparison, and with it these columns.
+  const bool sorts_a_comparison = query.order.sort == "change" || query.order.sort == "before";
+  if (!is_blank && !sorts_a_comparison) task_.emplace(subject);
   session_.set_aside(memory_of(inputs));
   sources_.emplace(inputs, session_.budget(), session_.monitor());
 
