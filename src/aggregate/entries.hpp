@@ -52,7 +52,7 @@ struct Entry {
 struct Entries {
   std::span<const std::string_view> keys;
   const uint64_t* counts = nullptr;  // Null stands for counts of 1, with empty states.
-  const uint64_t* states = nullptr;
+  const uint64_t* states = kEmptyState.data();
   size_t state_words = 0;
 
   size_t size() const { return keys.size(); }
@@ -64,14 +64,16 @@ struct Entries {
 // Some of a batch's entries, by index.
 using Picks = std::span<const uint16_t>;
 
-inline Picks pick_all(const Entries& entries) {
+inline Picks pick_first(size_t count) {
   static constexpr auto kIndexes = [] {
     std::array<uint16_t, kBatchSize> indexes{};
     for (uint16_t i = 0; i < kBatchSize; ++i) indexes[i] = i;
     return indexes;
   }();
-  return Picks(kIndexes).first(entries.size());
+  return Picks(kIndexes).first(count);
 }
+
+inline Picks pick_all(const Entries& entries) { return pick_first(entries.size()); }
 
 // Used by one thread at a time. The views last for the call.
 class EntrySink {

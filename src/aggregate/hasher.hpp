@@ -22,15 +22,17 @@ struct ShortKey {
   uint64_t high;
 
   // The bytes of a padded short key, with zeros behind them.
-  static ShortKey of(std::string_view key) {
+  static ShortKey of(std::string_view key) { return load<ShortKey>(key.data()).up_to(key.size(), {}); }
+
+  // Its first `count` bytes, and those of `rest` from there on.
+  ShortKey up_to(size_t count, ShortKey rest) const {
     static constexpr auto kMasks = [] {
       std::array<std::array<uint8_t, kShortKey>, kShortKey + 1> masks{};
       for (size_t size = 0; size <= kShortKey; ++size) std::fill_n(masks[size].begin(), size, 0xFF);
       return masks;
     }();
-    const auto bytes = load<ShortKey>(key.data());
-    const auto mask = load<ShortKey>(kMasks[key.size()].data());
-    return {bytes.low & mask.low, bytes.high & mask.high};
+    const auto mask = load<ShortKey>(kMasks[count].data());
+    return {(low & mask.low) | (rest.low & ~mask.low), (high & mask.high) | (rest.high & ~mask.high)};
   }
 };
 

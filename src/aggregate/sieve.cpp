@@ -62,12 +62,16 @@ bool Sieve::looks_skewed(const Table& table, double miss_rate) const {
 }
 
 Picks Sieve::survivors(std::span<const uint64_t> hashes, std::span<uint16_t, kBatchSize> indexes) const {
-  size_t count = 0;
-  for (size_t i = 0; i < hashes.size(); ++i) {
-    const auto lets_through = [&](const Mesh& mesh) { return mesh.open[mesh.bucket_of(hashes[i])]; };
-    if (std::ranges::all_of(meshes_, lets_through)) indexes[count++] = static_cast<uint16_t>(i);
+  Picks left = pick_first(hashes.size());
+  for (const Mesh& mesh : meshes_) {
+    size_t count = 0;
+    for (const uint16_t i : left) {
+      indexes[count] = i;
+      count += mesh.open[mesh.bucket_of(hashes[i])] ? 1 : 0;
+    }
+    left = indexes.first(count);
   }
-  return indexes.first(count);
+  return left;
 }
 
 // Takes the leaders of `table` out of every part. A key's count is exact unless a part turned it away.

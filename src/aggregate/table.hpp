@@ -1,8 +1,5 @@
 // The hash table: open addressing with linear probing, fed in batches so that cache misses overlap.
 //
-// A batch moves in rounds: each key looks at one slot, and those that must look further are listed for the
-// next round. So no branch depends on a key, where one that is mispredicted costs more than the whole probe.
-//
 // A slot is three words and the entry's state. A short key lies in the first two, so counting it touches one
 // cache line. For a long key they hold its hash, and the address of its size and bytes in an arena. The third
 // word is the count, above kPassed and a tag: 0 in an empty slot, the size plus 1 of a short key, or
@@ -25,7 +22,7 @@ struct Outcome {
   std::array<uint16_t, kBatchSize> indexes;
   size_t rejected_count = 0;
 
-  // The entries whose keys are new and found no room.
+  // The entries whose keys are new and found no room, in any order.
   Picks rejected() const { return {indexes.data(), rejected_count}; }
 };
 
@@ -107,5 +104,15 @@ class Table {
   bool saw_only_short_keys_ = true;
   bool saw_few_new_keys_ = false;
 };
+
+inline std::string_view Table::Slot::key() const {
+  if (tag() != kLongTag) return {reinterpret_cast<const char*>(this), tag() - 1};
+  return {long_key() + sizeof(uint32_t), load<uint32_t>(long_key())};
+}
+
+inline Table::Slot* Table::after(Slot* slot) const {
+  auto* next = reinterpret_cast<Slot*>(reinterpret_cast<char*>(slot) + stride_);
+  return next == slot_at(capacity_) ? slot_at(0) : next;
+}
 
 }  // namespace tallyho::aggregate

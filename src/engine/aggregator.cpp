@@ -120,21 +120,22 @@ void Aggregator::drain_fronts(EntrySink& sink) {
   for (const auto& intake : intakes_) intake->front().limit_keys(0);
   for (size_t lane = 0; lane < intakes_.size(); ++lane) {
     FunctionSink hand_on([&](const Entries& entries) {
-      std::array<uint16_t, kBatchSize> origins;
-      aggregate::Picks left = pick_all(entries);
-      for (size_t later = lane + 1; later < intakes_.size() && !left.empty(); ++later) {
-        size_t kept = 0;
+      std::array<uint16_t, kBatchSize> left{};
+      size_t left_count = entries.size();
+      std::ranges::copy(pick_all(entries), left.begin());
+      for (const auto& later : std::span(intakes_).subspan(lane + 1)) {
+        const std::array<uint16_t, kBatchSize> offered = left;
+        const aggregate::Picks picks(offered.data(), std::exchange(left_count, 0));
         size_t done = 0;
-        FunctionSink offer([&](const Entries& offered) {
+        FunctionSink offer([&](const Entries& some) {
           aggregate::Outcome outcome;
-          intakes_[later]->front().add(offered, outcome);
-          for (const size_t i : outcome.rejected()) origins[kept++] = left[done + i];
-          done += offered.size();
+          later->front().add(some, outcome);
+          for (const size_t i : outcome.rejected()) left[left_count++] = picks[done + i];
+          done += some.size();
         });
-        send_picks(entries, left, offer);
-        left = {origins.data(), kept};
+        send_picks(entries, picks, offer);
       }
-      send_picks(entries, left, sink);
+      send_picks(entries, {left.data(), left_count}, sink);
     });
     intakes_[lane]->front().send(hand_on);
   }

@@ -190,20 +190,33 @@ uint64_t Reader::read_entries(std::string_view payload, aggregate::Batcher& batc
     return value;
   };
   uint64_t counts = 0;
-  std::string_view key(key_.data(), 0);
+  size_t size = 0;
+  // The start of key_. Short keys are put together here: reading back bytes just stored in parts is slow.
+  aggregate::ShortKey start{};
   while (next < end) {
     const uint64_t shared = number();
     const uint64_t suffix_size = number();
-    if (shared > key.size() || suffix_size > static_cast<size_t>(end - next)) throw Malformed();
-    key = {key_.data(),
-           copy_padded(key_.data() + shared, {std::exchange(next, next + suffix_size), suffix_size})};
+    if (shared > size || suffix_size > static_cast<size_t>(end - next)) throw Malformed();
+    size = shared + suffix_size;
+    batcher.make_room();
+    char* const copy = keys_.reserve(size);
+    if (size <= aggregate::kShortKey) {
+      start = start.up_to(shared, load<aggregate::ShortKey>(next - shared));
+      store(copy, start);
+    } else {
+      store(key_.data(), start);
+      copy_padded(key_.data() + shared, {next, suffix_size});
+      copy_padded(copy, {key_.data(), size});
+      start = load<aggregate::ShortKey>(copy);
+    }
+    next += suffix_size;
+    const std::string_view key = keys_.commit(copy + size);
     const uint64_t count = number();
     counts += count;
-    if (std::max(count, counts) >= aggregate::kCountLimit) throw Malformed();
+    if ((count | counts) >= aggregate::kCountLimit) throw Malformed();
     if (has_pairs && !is_valid_pair_key(key, measures_)) throw Malformed();
-    batcher.make_room();
-    uint64_t* const state = batcher.append(keys_.commit(copy_padded(keys_.reserve(key.size()), key)), count);
-    std::generate_n(state, state_words_, number);
+    uint64_t* const state = batcher.append(key, count);
+    for (size_t i = 0; i < state_words_; ++i) state[i] = number();
   }
   return counts;
 }

@@ -19,19 +19,24 @@ size_t EntryReader::send_some(EntrySink& sink) {
   const char* next = next_;
   aggregate::Batcher batcher(sink, codec_.state_words());
   std::array<std::string_view, kBatchSize> keys;
-  size_t plain = 0;
-  while (decode(next, entry)) {
-    batcher.push(entry);
-    // Most entries are a key with a header of one byte, in long stretches, and need less care.
-    for (const char* const end = end_; plain < keys.size(); ++plain) {
-      const size_t header = static_cast<uint8_t>(*next);
-      if ((header & 0x81) != 0 || next + header / 2 >= end) break;
-      keys[plain] = {next + 1, header / 2};
-      next += header / 2 + 1;
+  std::array<uint64_t, kBatchSize> counts;
+  const EntryCodec codec = codec_;  // Copies stay in registers, whatever is stored.
+  const char* const end = end_;
+  size_t small = 0;
+  const auto send_small = [&] {
+    sink.add({{keys.data(), std::exchange(small, 0)}, codec.state_words() == 0 ? counts.data() : nullptr});
+  };
+  for (;;) {
+    while (small < kBatchSize && codec.read_small(next, end, keys[small], counts[small])) ++small;
+    if (small == kBatchSize) {
+      send_small();
+    } else if (decode(next, entry)) {
+      batcher.push(entry);
+    } else {
+      break;
     }
-    if (plain == keys.size()) sink.add({{keys.data(), std::exchange(plain, 0)}});
   }
-  if (plain != 0) sink.add({{keys.data(), plain}});
+  if (small != 0) send_small();
   batcher.flush();
   return static_cast<size_t>(next - std::exchange(next_, next));
 }

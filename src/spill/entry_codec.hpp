@@ -47,6 +47,31 @@ class EntryCodec {
     return {{from + state_size_, header / 2}, count, from};
   }
 
+  // Most entries are small: they have no state, and their header and count are a byte each. These shortcuts
+  // take no branch on whether there is a count.
+  static constexpr size_t kSmallKeyLimit = 64;
+  static bool is_small(size_t key_size, uint64_t count) { return key_size < kSmallKeyLimit && count < 0x80; }
+  static size_t small_size(size_t key_size, uint64_t count) { return key_size + (count == 1 ? 1 : 2); }
+
+  static void write_small(char* to, std::string_view key, uint64_t count) {
+    const size_t flag = count == 1 ? 0 : 1;
+    to[0] = static_cast<char>(2 * key.size() + flag);
+    to[1] = static_cast<char>(count);
+    copy_padded(to + 1 + flag, key);
+  }
+
+  // Moves past the next entry if it is small, and ends by `end`.
+  bool read_small(const char*& from, const char* end, std::string_view& key, uint64_t& count) const {
+    const size_t header = static_cast<uint8_t>(from[0]);
+    const size_t flag = header % 2;
+    const char* const after = from + (header + 3) / 2;
+    count = 1 + flag * (static_cast<uint8_t>(from[1]) - uint64_t{1});
+    if ((header | count) >= 0x80 || after > end || flag * state_size_ != 0) return false;
+    key = {from + 1 + flag, header / 2};
+    from = after;
+    return true;
+  }
+
  private:
   size_t state_size_;
 };

@@ -92,7 +92,7 @@ class Partitions {
   Charge charge_;
   std::vector<Part> parts_;
   SpillFile file_;
-  std::atomic<size_t> longest_key_ = 64;
+  std::atomic<size_t> longest_key_ = EntryCodec::kSmallKeyLimit;
 };
 
 }  // namespace tallyho::spill

@@ -7,8 +7,6 @@ namespace {
 
 // Behind a buffer's entries: for the last step of copy_padded(), or for the link.
 constexpr size_t kBufferSlack = std::max(kCopyStep, Partitions::kLinkSize);
-// Below this size, a key's header is one byte.
-constexpr size_t kOneByteHeader = 64;
 
 }  // namespace
 
@@ -34,9 +32,10 @@ void Scatter::add(const Entries& entries, const aggregate::Hashes& hashes, aggre
   const aggregate::Spread partition_of = partitions_.spread();
   const Entries batch = entries;
   Cursor* const cursors = cursors_.data();
-  const bool stateless = codec_.state_words() == 0;
+  const bool stateless = codec_.state_words() == 0 || batch.counts == nullptr;
   std::array<char*, kBatchSize> places;
   std::array<std::string_view, kBatchSize> keys;
+  std::array<uint64_t, kBatchSize> counts;
   std::array<uint16_t, kBatchSize> others;
   size_t placed = 0;
   size_t other_count = 0;
@@ -44,16 +43,18 @@ void Scatter::add(const Entries& entries, const aggregate::Hashes& hashes, aggre
   for (const uint16_t i : picks) {
     Cursor& cursor = cursors[partition_of(hashes[i])];
     const size_t size = batch.keys[i].size();
-    const bool plain = batch.counts == nullptr || (stateless && batch.counts[i] == 1);
-    if (plain && size < kOneByteHeader && size < static_cast<size_t>(cursor.end - cursor.next)) [[likely]] {
+    const uint64_t count = batch.counts == nullptr ? 1 : batch.counts[i];
+    const size_t bytes = EntryCodec::small_size(size, count);
+    if (stateless && EntryCodec::is_small(size, count) && cursor.next + bytes <= cursor.end) [[likely]] {
       __builtin_prefetch(cursor.next + kCopyStep, 1);
-      places[placed] = std::exchange(cursor.next, cursor.next + 1 + size);
+      places[placed] = std::exchange(cursor.next, cursor.next + bytes);
+      counts[placed] = count;
       keys[placed++] = batch.keys[i];
     } else {
       others[other_count++] = i;
     }
   }
-  for (size_t n = 0; n < placed; ++n) EntryCodec(0).write(places[n], {keys[n]});
+  for (size_t n = 0; n < placed; ++n) EntryCodec::write_small(places[n], keys[n], counts[n]);
   for (const size_t i : std::span(others).first(other_count)) add_slowly(partition_of(hashes[i]), entries[i]);
 }
 
