@@ -4,6 +4,7 @@ project(tallyho VERSION 0.1.0 DESCRIPTION "The exact top N of huge logs and text
 option(TALLYHO_TESTS "Build the tests" OFF)
 option(TALLYHO_BENCH "Build the benchmarks' programs" OFF)
 option(TALLYHO_FUZZ "Build only the parsers and their fuzzer, with clang" OFF)
+option(TALLYHO_ONE_TARGET "Compile vector code only for the instruction set that the compiler assumes" OFF)
 option(TALLYHO_WERROR "Treat warnings as errors" OFF)
 set(TALLYHO_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize takes them")
 
@@ -20,8 +21,11 @@ if(TALLYHO_SANITIZE)
   # The checks left out are slow to compile, and ASan finds most of what they would.
   add_compile_options(-fsanitize=${TALLYHO_SANITIZE} -fno-sanitize=null,vptr,object-size -fno-sanitize-recover=all)
   add_link_options(-fsanitize=${TALLYHO_SANITIZE})
+endif()
+if(TALLYHO_ONE_TARGET)
+  add_compile_definitions(TALLYHO_ONE_TARGET)
   if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
-    # Leaves out the baseline's emulated vectors, which take minutes to instrument. Release tests cover them.
+    # The baseline's emulated vectors take minutes to instrument.
     add_compile_options(-msse4.2 -mpclmul -maes)
   endif()
 endif()
@@ -44,10 +48,12 @@ target_include_directories(tallyho_core SYSTEM PUBLIC ${headers_INCLUDE_DIRS})
 target_link_libraries(tallyho_core PUBLIC PkgConfig::libraries BZip2::BZip2 Threads::Threads)
 
 # A unity build joins each folder's files, but for those that Highway includes again for each instruction set.
-set_target_properties(tallyho_core PROPERTIES UNITY_BUILD_MODE GROUP)
+set_target_properties(tallyho_core PROPERTIES
+  UNITY_BUILD_MODE GROUP
+  UNITY_BUILD_CODE_BEFORE_INCLUDE "#undef HWY_TARGET_INCLUDE")
 foreach(source IN LISTS core_sources)
   file(STRINGS ${source} vectorised REGEX "^#define HWY_TARGET_INCLUDE")
-  if(NOT vectorised)
+  if(TALLYHO_ONE_TARGET OR NOT vectorised)
     cmake_path(GET source PARENT_PATH folder)
     cmake_path(GET folder FILENAME group)
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})

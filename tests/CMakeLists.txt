@@ -33,6 +33,6 @@ foreach(source IN LISTS e2e_sources)
     ENVIRONMENT "TALLYHO=$<TARGET_FILE:tallyho>;TALLYHO_SANITIZE=${TALLYHO_SANITIZE}")
 endforeach()
 
-# The package check builds the example as users do. This target puts it under clang-tidy.
-add_library(example OBJECT EXCLUDE_FROM_ALL ../examples/top_urls.cpp)
-target_link_libraries(example PRIVATE tallyho_core)
+# The example and the fuzzer are built elsewhere. This target puts them under clang-tidy.
+add_library(only_linted OBJECT EXCLUDE_FROM_ALL ../examples/top_urls.cpp ../fuzz/fuzz.cpp)
+target_link_libraries(only_linted PRIVATE test_settings)

@@ -10,7 +10,7 @@ namespace {
 
 // The features are those that Highway compiles each target with.
 Target best_supported() {
-#ifdef __x86_64__
+#if defined(__x86_64__) && !defined(TALLYHO_ONE_TARGET)
   if (!(__builtin_cpu_supports("sse4.2") && __builtin_cpu_supports("pclmul") &&
         __builtin_cpu_supports("aes"))) {
     return Target::baseline;

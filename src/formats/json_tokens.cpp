@@ -12,9 +12,7 @@
 #include "base/window-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace tallyho::HWY_NAMESPACE {
-
-using formats::JsonTokens;
+namespace tallyho::formats::HWY_NAMESPACE {
 
 // The bytes that a backslash escapes. Subtraction runs through a row of backslashes and tells whether
 // their number is odd.
@@ -38,10 +36,9 @@ HWY_INLINE uint64_t next_after(uint64_t marks, uint64_t spaces, uint64_t& carry)
 HWY_NOINLINE bool are_whole_scalars(std::string_view rest, uint64_t suspects, uint64_t starts) {
   while (suspects != 0) {
     const size_t start = std::bit_width(starts & first_bits(std::bit_width(suspects))) - 1;
-    const size_t end = start + formats::json_scalar_size(rest.substr(start));
+    const size_t end = start + json_scalar_size(rest.substr(start));
     if (end == rest.size()) return false;
-    if (rest[end] != ',' && rest[end] != '}' && rest[end] != ']' && !formats::is_json_space(rest[end]))
-      return false;
+    if (rest[end] != ',' && rest[end] != '}' && rest[end] != ']' && !is_json_space(rest[end])) return false;
     suspects &= first_bits(start);
   }
   return true;
@@ -124,7 +121,7 @@ void fill_json_tokens(JsonTokens::Scan& scan) {
   *next = carries.string == 0 ? &JsonTokens::kEnd : &JsonTokens::kFault;
 }
 
-}  // namespace tallyho::HWY_NAMESPACE
+}  // namespace tallyho::formats::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
