@@ -31,6 +31,7 @@ class Sketch {
   std::span<uint32_t> tallies() const { return tallies_.as<uint32_t>().first(bucket_of_.size()); }
 
  private:
+  // NOLINTNEXTLINE(readability-make-member-function-const): it changes the tallies.
   void add_to_bucket(size_t bucket, uint64_t count) {
     uint32_t& tally = tallies()[bucket];
     tally = static_cast<uint32_t>(std::min<uint64_t>(tally + count, kSaturated));

@@ -17,7 +17,7 @@ Aggregator::Aggregator(const aggregate::StateLayout& layout, Strategy strategy, 
   }
 }
 
-void Aggregator::in_parallel(size_t lanes, const std::function<void(size_t)>& task) {
+void Aggregator::in_parallel(size_t lanes, const std::function<void(size_t)>& task) const {
   os::run_in_parallel(overflow_.workspace.budget.system(), lanes, task);
 }
 

@@ -47,7 +47,7 @@ class Aggregator {
   enum class Source : uint8_t { fronts, sketches, partitions, sorter };
 
   Source choose_source() const;
-  void in_parallel(size_t lanes, const std::function<void(size_t)>& task);
+  void in_parallel(size_t lanes, const std::function<void(size_t)>& task) const;
   void for_each_partition(size_t lanes, const std::function<void(size_t lane, size_t partition)>& task);
   size_t longest_key() const;
   void return_partitions_to_fronts();

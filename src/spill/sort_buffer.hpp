@@ -19,7 +19,7 @@ inline uint64_t key_prefix(std::string_view key) {
 class SortBuffer {
  public:
   SortBuffer(const EntryCodec& codec, size_t memory_limit, Budget& budget)
-      : codec_(codec), memory_limit_(memory_limit), budget_(budget), bytes_(budget, 0), items_(budget, 0) {}
+      : codec_(codec), memory_limit_(memory_limit), bytes_(budget, 0), items_(budget, 0) {}
 
   // False if there is no room.
   bool add(const Entry& entry) {
@@ -70,7 +70,6 @@ class SortBuffer {
 
   EntryCodec codec_;
   size_t memory_limit_;
-  Budget& budget_;
   Block bytes_;
   Block items_;  // Twice the capacity: the second half is scratch.
   size_t used_ = 0;

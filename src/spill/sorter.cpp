@@ -66,6 +66,7 @@ std::unique_ptr<SpillFile> Sorter::write_run(size_t memory, const auto& produce)
   return run;
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): it owns the runs, to free their disk space.
 void Sorter::merge_runs(Runs runs, size_t memory, size_t longest_key, EntrySink& sink) {
   const size_t share = (memory - std::min(memory, merge_overhead(memory, longest_key))) / runs.size();
   const size_t page = Block::page_size();

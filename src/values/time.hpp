@@ -19,7 +19,7 @@ struct Instant {
   uint32_t nanoseconds = 0;
 
   static Instant now();
-  auto operator<=>(const Instant&) const = default;
+  auto operator<=>(const Instant&) const = default;  // NOLINT(modernize-use-nullptr): misfires on <=>.
 };
 
 // One thread's reader. It remembers the dates and the zone that it has read, as they were spelt, so that
