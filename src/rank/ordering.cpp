@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/fail.hpp"
-#include "formats/suggest.hpp"
 #include "select/selection.hpp"
 
 namespace tallyho::rank {
@@ -47,13 +46,19 @@ Ordering::Ordering(const Query& query, const aggregate::Measures& measures,
 
   // Groups without a key are a row each: all of them in order, unless the user asks to have them ranked.
   const bool lists_groups = header_.grouped && !has_key;
-  choose_rank_column(lists_groups && query.order.sort.empty() ? "key" : query.order.sort);
   has_groups_ = header_.grouped && has_key;
+  choose_rank_column(lists_groups && query.order.sort.empty() ? "key" : query.order.sort);
   keys_descend_ = reverse_ && !ranked_by_;
   if (lists_groups && !ranked_by_) {
     top_ = Order::kAll;
     if (min_count_ == 0) gaps_to_fill_ = query.every;
   }
+}
+
+// To sort by this column is to sort by key.
+bool Ordering::leads_the_key(const std::string& name) const {
+  const size_t first = has_groups_ ? 1 : 0;
+  return first < header_.keys.size() && name == header_.keys[first];
 }
 
 void Ordering::choose_rank_column(const std::string& name) {
@@ -64,11 +69,10 @@ void Ordering::choose_rank_column(const std::string& name) {
     header_.sorted_by = static_cast<size_t>(named - header_.numbers.begin());
   } else if (name == "count") {
     ranked_by_ = Column{};
-  } else if (name != "key" &&
-             !(header_.keys.size() == (header_.grouped ? 2 : 1) && name == header_.keys.back())) {
-    std::vector<std::string> choices = header_.numbers;
-    choices.emplace_back("key");
-    fail_usage("cannot sort by ", quote(name), formats::suggestion(name, choices));
+  } else if (name != "key" && !leads_the_key(name)) {
+    std::string choices;
+    for (const std::string& column : header_.numbers) choices += column + ", ";
+    fail_usage("cannot sort by ", quote(name), ": expected ", choices, "or key");
   }
   if (header_.sorted_by) ranked_by_ = columns_[*header_.sorted_by];
 }
@@ -99,7 +103,10 @@ Decimal Ordering::evaluate(const Entry& entry, const Column& column) const {
 void Ordering::check(const Entry& entry) const {
   for (size_t column = 0; column < columns_.size(); ++column) {
     if (number(entry, column) == kDecimalLimit) {
-      fail(header_.numbers[column], " reaches 10^20 for the key ", quote(entry.key), ", which is too large");
+      // A key of several fields, or a time, is encoded.
+      const bool is_text = header_.keys.size() == 1 && !header_.timed;
+      fail(header_.numbers[column], " reaches 10^20", is_text ? " for the key " + quote(entry.key) : "",
+           ", which is too large");
     }
   }
 }

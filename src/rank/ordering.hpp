@@ -52,6 +52,7 @@ class Ordering {
   };
 
   Decimal evaluate(const Entry& entry, const Column& column) const;
+  bool leads_the_key(const std::string& name) const;
   void choose_rank_column(const std::string& name);
 
   const aggregate::Measures& measures_;
