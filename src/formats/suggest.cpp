@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "base/fail.hpp"
+#include "text/fold.hpp"
+#include "text/utf8.hpp"
 #include "values/scanner.hpp"
 
 namespace tallyho::formats {
@@ -18,6 +20,20 @@ std::string comparable(std::string_view name) {
   std::string text(name.substr(0, kLongestCompared));
   std::ranges::transform(text, text.begin(), ascii_lower);
   return text;
+}
+
+std::string folded(std::string_view name) {
+  std::string result;
+  for (text::Character next; !name.empty(); name.remove_prefix(next.size)) {
+    next = text::first_character(name);
+    if (next.size == 1) {
+      result += ascii_lower(name[0]);
+    } else {
+      std::array<char, text::CaseFolder::kGrowth * text::kLongestCharacter> bytes{};
+      result.append(bytes.data(), text::write_folded(next.code, bytes.data()));
+    }
+  }
+  return result;
 }
 
 // The fewest insertions, deletions, changes and swaps of neighbours that turn one into the other.
@@ -70,7 +86,12 @@ std::string suggestion(std::string_view name, std::span<const std::string> known
 }
 
 bool same_name(std::string_view a, std::string_view b) {
-  return equal_ignoring_case(trim_spaces(a), trim_spaces(b));
+  a = trim_spaces(a);
+  b = trim_spaces(b);
+  // A cell that is tried as a name may be huge, and is not worth a copy.
+  const bool may_match =
+      std::max(a.size(), b.size()) <= text::CaseFolder::kGrowth * std::min(a.size(), b.size());
+  return may_match && folded(a) == folded(b);
 }
 
 std::optional<size_t> find_name(std::string_view name, std::span<const std::string> known) {

@@ -16,7 +16,7 @@ inline constexpr std::array<std::string_view, 5> kTimeNames{"time", "timestamp",
 // "; the fields are a, b, c". Empty if there are no names, or it is one of them.
 std::string suggestion(std::string_view name, std::span<const std::string> known);
 
-// Whether the names differ at most in ASCII case and outer spaces.
+// Whether the names differ at most in case and outer spaces.
 bool same_name(std::string_view a, std::string_view b);
 
 // The index of the name that is equal, or failing that of the first that is the same in this way.

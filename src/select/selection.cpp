@@ -1,5 +1,7 @@
 #include "select/selection.hpp"
 
+#include <algorithm>
+
 #include "base/fail.hpp"
 #include "formats/suggest.hpp"
 #include "select/recipe.hpp"
@@ -65,7 +67,10 @@ void Selection::check_fields_seen(uint64_t seen_mask, std::span<const std::strin
     if (field.is_time()) fail("no record has a time; name its field with --time");
     if (field.number == 0)
       fail("no record has a field named ", quote(field.name), formats::suggestion(field.name, known_names));
-    fail("no record has a field ", field.number, "; -d sets the character that separates fields");
+    const bool is_a_name = std::ranges::count(known_names, concat(field.number)) != 0;
+    fail("no record has a field ", field.number,
+         is_a_name ? concat("; for the field of that name, write '\"", field.number, "\"'")
+                   : "; -d sets the character that separates fields");
   }
 }
 
