@@ -3,6 +3,7 @@
 #include "aggregate/pairs.hpp"
 #include "base/fail.hpp"
 #include "engine/job.hpp"
+#include "input/decode.hpp"
 #include "os/replacement.hpp"
 #include "saved/writer.hpp"
 
@@ -121,6 +122,24 @@ Job::Scope scope_of(std::span<const Input> inputs, const Destination& destinatio
   return destination.leaders ? Job::Scope::compared_part : Job::Scope::part;
 }
 
+// A saved result may be merged into itself, but a log would be lost.
+void protect_text(std::span<const Input> inputs, const Destination& destination, os::System& system) {
+  struct stat target {};
+  if (destination.shards != 0 || destination.path == "-" || stat(destination.path.c_str(), &target) != 0)
+    return;
+  const auto is_target = [&](const Input& input) {
+    struct stat source {};
+    return stat(input.path.c_str(), &source) == 0 && source.st_dev == target.st_dev &&
+           source.st_ino == target.st_ino;
+  };
+  if (target.st_size == 0 || std::ranges::none_of(inputs, is_target)) return;
+  std::array<char, input::kSavedMagic.size()> head{};
+  const size_t size = os::File::open(system, destination.path).read_at(head, 0);
+  if (std::string_view(head.data(), size) != input::kSavedMagic) {
+    fail_usage("--save would replace the input ", destination.path, "; name another file");
+  }
+}
+
 void save_leaders(Job& job, Files& files) {
   const std::unique_ptr<rank::Ranker> ranker = job.rank();
   files.begin(job.totals());
@@ -149,6 +168,7 @@ Summary save(const Query& query, std::span<const Input> inputs, const Destinatio
              const Options& options, const Tuning& tuning) {
   Job job(query, inputs, options, tuning, scope_of(inputs, destination));
   const aggregate::Measures& measures = job.task().measures;
+  protect_text(inputs, destination, job.session().budget().system());
   Files files(destination, job.task().subject,
               (destination.leaders ? measures.final_layout() : measures.layout()).words(),
               job.session().budget());

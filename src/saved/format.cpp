@@ -157,4 +157,24 @@ Query essence(Query query) {
   return query;
 }
 
+std::string differences(const Query& a, const Query& b) {
+  std::string options;
+  const auto compare = [&](std::string_view option, const auto& one, const auto& other) {
+    if (one != other) (options += options.empty() ? "" : ", ") += option;
+  };
+  compare("-k", a.keys, b.keys);
+  compare("--words or --tokens", a.split, b.split);
+  compare("--ngrams", a.ngrams, b.ngrams);
+  compare("-e", a.regex, b.regex);
+  compare("--replace", a.replacements, b.replacements);
+  compare("-i", a.ignore_case, b.ignore_case);
+  compare("the measures", a.measures, b.measures);
+  compare("--per", a.per, b.per);
+  compare("--every", a.every, b.every);
+  compare("--time", a.time, b.time);
+  compare("the format options", a.reading, b.reading);
+  compare("the filters", a.filters, b.filters);
+  return options;
+}
+
 }  // namespace tallyho::saved

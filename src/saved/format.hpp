@@ -57,5 +57,7 @@ Trailer decode_trailer(std::string_view payload);
 // The query without what may differ between results that merge: its order, and when, how strictly and from
 // which encoding the text was read.
 Query essence(Query query);
+// For a message: "-k, the measures".
+std::string differences(const Query& a, const Query& b);
 
 }  // namespace tallyho::saved

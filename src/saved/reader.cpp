@@ -6,6 +6,7 @@
 #include "aggregate/pairs.hpp"
 #include "base/fail.hpp"
 #include "input/decode.hpp"
+#include "values/key.hpp"
 
 namespace tallyho::saved {
 namespace {
@@ -120,7 +121,9 @@ Reader::Reader(const Subject& expected, const aggregate::Measures& measures, Bud
       measures_(measures),
       state_words_((expected.leaders ? measures.final_layout() : measures.side_layout()).words()),
       key_(budget, 0),
-      keys_(budget) {}
+      keys_(budget) {
+  if (expected.query.every) buckets_.emplace(*expected.query.every);
+}
 
 Audit Reader::read(std::string_view blocks, const std::string& name, bool baseline,
                    aggregate::EntrySink& sink) {
@@ -143,7 +146,7 @@ Audit Reader::read(std::string_view blocks, const std::string& name, bool baseli
       if (block.type == BlockType::header) {
         check_subject(decode_subject(block.payload), name, baseline);
       } else if (block.type == BlockType::entries) {
-        audit.add({.counts = read_entries(block.payload, batcher)});
+        audit.add({.counts = read_entries(block.payload, name, batcher)});
       } else {
         throw Malformed();
       }
@@ -164,10 +167,11 @@ void Reader::check_subject(Subject subject, const std::string& name, bool baseli
     subject.query.filters.since = expected_.query.filters.since;
     subject.query.filters.until = expected_.query.filters.until;
   }
-  if (essence(subject.query) != essence(expected_.query)) {
-    fail(name, " was saved with a different query",
-         essence(expected_.query) == Query{} ? "; it brings its own only from a plain file or the first pipe"
-                                             : "");
+  const Query found = essence(subject.query);
+  const Query wanted = essence(expected_.query);
+  if (found != wanted) {
+    fail(name, " was saved with a different query (it differs in ", differences(found, wanted), ')',
+         wanted == Query{} ? "; it brings its own only from a plain file or the first pipe" : "");
   }
   if (baseline && subject.leaders)
     fail(name, ": saved leaders lack the other keys, so they cannot be a baseline");
@@ -178,7 +182,18 @@ void Reader::check_subject(Subject subject, const std::string& name, bool baseli
   }
 }
 
-uint64_t Reader::read_entries(std::string_view payload, aggregate::Batcher& batcher) {
+// The days of two zones overlap, so their counts can be neither added up nor listed as one series.
+void Reader::check_bucket(std::string_view key, const std::string& name) {
+  if (key.size() < kTimeFieldSize) throw Malformed();
+  const int64_t start = time_of_field(key);
+  if (buckets_->start(start) != start) {
+    fail(name, " was saved in another time zone: here one of its buckets starts at ", format_time(start),
+         "; set TZ as it was then");
+  }
+}
+
+uint64_t Reader::read_entries(std::string_view payload, const std::string& name,
+                              aggregate::Batcher& batcher) {
   // No key is longer than the suffixes before it.
   if (payload.size() + kPadding > key_.size()) key_.resize(payload.size() + kPadding);
   const bool has_pairs = measures_.has_pairs() && !expected_.leaders;
@@ -215,6 +230,7 @@ uint64_t Reader::read_entries(std::string_view payload, aggregate::Batcher& batc
     counts += count;
     if ((count | counts) >= aggregate::kCountLimit) throw Malformed();
     if (has_pairs && !is_valid_pair_key(key, measures_)) throw Malformed();
+    if (buckets_) check_bucket(has_pairs ? aggregate::PairKey::split(key).key : key, name);
     uint64_t* const state = batcher.append(key, count);
     for (size_t i = 0; i < state_words_; ++i) state[i] = number();
   }

@@ -3,10 +3,12 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 
 #include "aggregate/measures.hpp"
 #include "input/chunk.hpp"
 #include "saved/format.hpp"
+#include "values/time_buckets.hpp"
 
 namespace tallyho::saved {
 
@@ -46,13 +48,15 @@ class Reader {
 
  private:
   void check_subject(Subject subject, const std::string& name, bool baseline) const;
-  uint64_t read_entries(std::string_view payload, aggregate::Batcher& batcher);
+  void check_bucket(std::string_view key, const std::string& name);
+  uint64_t read_entries(std::string_view payload, const std::string& name, aggregate::Batcher& batcher);
 
   const Subject& expected_;
   const aggregate::Measures& measures_;
   size_t state_words_;
   Block key_;
   Arena keys_;
+  std::optional<TimeBuckets> buckets_;
 };
 
 }  // namespace tallyho::saved
