@@ -9,7 +9,7 @@
 #define HWY_TARGET_INCLUDE "formats/json_tokens.cpp"
 #include <hwy/foreach_target.h>
 
-#include "base/window-inl.hpp"
+#include "formats/scan-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tallyho::formats::HWY_NAMESPACE {
