@@ -20,6 +20,7 @@ HWY_BEFORE_NAMESPACE();
 namespace tallyho::formats::HWY_NAMESPACE {
 
 using tallyho::HWY_NAMESPACE::first_bits;
+using tallyho::HWY_NAMESPACE::lowest_bit;
 using tallyho::HWY_NAMESPACE::prefix_parity;
 using tallyho::HWY_NAMESPACE::Window;
 
