@@ -19,9 +19,10 @@ HeadEnd look_ahead(Stream& stream, size_t size) try {
 // A record that does not fit is still read, up to this size, to tell what it needs.
 constexpr size_t kMostToMeasure = 256 * kMiB;
 
-std::string too_long(size_t size) {
-  return concat("the record is too long for the budget; it needs ", size > kMostToMeasure ? "more than " : "",
-                "--memory ", size_text(size * kRecordDivisor));
+std::string too_long(size_t size, char first_byte) {
+  const std::string_view cause = first_byte == '\0' ? R"( with its NUL padding (tr -d '\0' drops that))" : "";
+  return concat("the record is too long for the budget", cause, "; it needs ",
+                size > kMostToMeasure ? "more than " : "", "--memory ", size_text(size * kRecordDivisor));
 }
 
 // Passes over what was peeked at and the rest of its last line, and returns their size.
@@ -51,7 +52,9 @@ std::optional<Framing> find_framing(Stream& stream, const std::string& name, siz
     std::optional<Framing> framing = recognizer(head, end);
     if (framing) stream.skip(framing->header_size);
     if (framing || end == HeadEnd::paused) return framing;
-    if (head.size() > longest_record + kUsualHead) fail(name, ":1: ", too_long(skip_head_and_line(stream)));
+    if (head.size() <= longest_record + kUsualHead) continue;
+    const char first_byte = head.front();
+    fail(name, ":1: ", too_long(skip_head_and_line(stream), first_byte));
   }
 }
 
@@ -102,6 +105,7 @@ Frame Framer::finish() {
 }
 
 void Framer::carry(std::string_view bytes) {
+  if (carried_size_ == 0 && !bytes.empty()) first_carried_ = bytes.front();
   const size_t size = carried_size_ + bytes.size();
   if (!bytes.empty() && size <= longest_record_) {
     if (size + kPadding > carried_.size())
@@ -119,7 +123,7 @@ Frame Framer::refusal() {
   Frame frame = make_frame(kMissing);
   frame.last = true;
   const std::string_view doubt = cutter_->unfinished();
-  frame.problem = concat(doubt, doubt.empty() ? "" : ", or ", too_long(carried_size_));
+  frame.problem = concat(doubt, doubt.empty() ? "" : ", or ", too_long(carried_size_, first_carried_));
   return frame;
 }
 

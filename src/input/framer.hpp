@@ -67,6 +67,7 @@ class Framer {
   Context context_;
   Block carried_;
   size_t carried_size_ = 0;  // Past longest_record_ the bytes are only counted, for the message.
+  char first_carried_ = 0;
 };
 
 }  // namespace tallyho::input

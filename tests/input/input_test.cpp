@@ -126,6 +126,12 @@ TEST(Records, OneThatDoesNotFitNamesItsLineAndABudgetThatDoes) {
   }
 }
 
+TEST(Records, NulPaddingThatDoesNotFitIsNamed) {
+  Scratch scratch;
+  const auto inputs = [&] { return Inputs{{scratch.file(std::string(100'000, '\0') + "a=1 b=2\n")}}; };
+  for (const char* key : {"1", "a"}) expect_good_advice(kMiB, "NUL padding", inputs, {.keys = {key}});
+}
+
 TEST(Encodings, CharactersMayBeCutAnywhere) {
   const Rows expected{"2|é😀|", "1|a|"};
   const std::string little = "\xE9\0\x3D\xD8\0\xDE\r\0\n\0a\0\n\0\xE9\0\x3D\xD8\0\xDE"s;
