@@ -181,8 +181,9 @@ class AccessParser : public LogParser {
 bool is_access_line(std::string_view line) { return TALLYHO_DISPATCH(has_landmarks)(line); }
 
 std::unique_ptr<Layout> access_layout(const Request& request) {
-  return std::make_unique<CopyingLayout<AccessParser>>("access", AccessParser(request),
-                                                       derivable_names(access_variables()));
+  return std::make_unique<CopyingLayout<AccessParser>>(
+      "access", AccessParser(request),
+      request.fields.empty() ? derivable_names(access_variables()) : std::vector<std::string>());
 }
 
 }  // namespace tallyho::formats

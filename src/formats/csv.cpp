@@ -64,6 +64,7 @@ size_t line_of(std::string_view head, const HeadRow& row) {
 
 // Old Mac programs end rows with CR alone, which would make the whole file one header.
 void refuse_carriage_returns(const HeadRow& row, Dialect dialect) {
+  if (row.text.find('\r') == std::string_view::npos) return;
   for_each_cell(row.text, dialect, [&](std::string_view cell) {
     const size_t unquoted = dialect.quoting && cell.starts_with('"') ? cell.find("\"\r") : cell.find('\r');
     if (unquoted != cell.npos && !cell.ends_with('\r') && cell.substr(unquoted).find('\n') == cell.npos) {
@@ -101,7 +102,8 @@ std::vector<std::string> notes_on(const TableHead& table, const Request& request
   // An unquoted separator in a value shifts the cells after it.
   std::optional<HeadRow> long_row;
   table.for_each_row([&](const HeadRow& row) {
-    if (!long_row && row.index > header.index && row.filled > header.cells) long_row = row;
+    if (long_row || row.index <= header.index || row.cells <= header.cells) return;
+    if (table.filled_cells(row) > header.cells) long_row = row;
   });
   if (long_row) {
     notes.push_back(concat("line ", line_of(head, *long_row), " has ", long_row->cells,
@@ -130,13 +132,11 @@ bool has_sound_quotes(const TableHead& table) {
 
 std::optional<Format> looks_like_table(const Request& request, std::string_view head, bool whole) {
   const TableHead table = TableHead::choose(Format::csv, request, head, whole);
-  const std::optional<HeadRow> named = asks_for_names(request) ? table.row_with_names(request) : std::nullopt;
-  const TableHead::Shape shape = table.shape();
+  const std::optional<HeadRow> named = table.row_with_names(request);
   // Any line of text might consist of a name, so a header of one cell must come first.
   const bool has_header = named && (named->cells > 1 || named->index == 0);
   // The lines of indented JSON end with commas.
-  const bool regular = shape.width > 1 && 2 * shape.agreeing > shape.rows && head[0] != '[' && head[0] != '{';
-  if (!has_header && !regular) return std::nullopt;
+  if (!has_header && (head[0] == '[' || head[0] == '{' || !table.shape().is_regular())) return std::nullopt;
   return table.dialect().separator == '\t' && !has_sound_quotes(table) ? Format::tsv : Format::csv;
 }
 
@@ -167,12 +167,13 @@ std::unique_ptr<Layout> table_layout(Format format, const Request& request, std:
   layout->header_size = table.begin();
   if (header && request.reading.header) {
     layout->header_size = header->end;
-    layout->names = table.values(*header);
+    if (request.fields.empty()) layout->names = table.values(*header);
     layout->notes = notes_on(table, request, head, *header);
-  } else {
+  } else if (request.fields.empty()) {
     layout->names.resize(table.shape().width);
   }
-  layout->decimal_mark = decimal_mark_of(table, layout->header_size, wanted);
+  if (request.needs_numbers) layout->decimal_mark = decimal_mark_of(table, layout->header_size, wanted);
+  if (request.needs_time) layout->date_order = date_order_of(table, layout->header_size, wanted);
   for (const WantedCell& cell : wanted) {
     if (!request.needs_time || !holds_day_numbers(table, layout->header_size, cell.place)) continue;
     layout->notes.push_back(concat("if column ", cell.place + 1,

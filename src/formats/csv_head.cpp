@@ -28,14 +28,14 @@ SeparatorLine read_separator_line(std::string_view head) {
 // How well a separator suits a table; more is better. One that yields the names comes first, then one that
 // splits the header, and then the one on which most rows agree.
 auto merit(const TableHead& table, const Request& request) {
-  const std::optional<HeadRow> named = asks_for_names(request) ? table.row_with_names(request) : std::nullopt;
+  const std::optional<HeadRow> named = table.row_with_names(request);
   const std::optional<HeadRow> header = named ? named : table.first_row();
   const TableHead::Shape shape = table.shape();
   const bool splits_rows = shape.width > 1;
   // A title with a comma in it says nothing, and commas in 1,5;2,5 are decimal marks.
   const bool splits_header = header && header->cells > 1 && (named || splits_rows);
-  return std::tuple(named.has_value(), named && named->filled > 1, named ? kNowhere - named->index : 0,
-                    splits_header, splits_rows ? shape.agreeing : 0,
+  return std::tuple(named.has_value(), named && table.filled_cells(*named, 2) > 1,
+                    named ? kNowhere - named->index : 0, splits_header, splits_rows ? shape.agreeing : 0,
                     splits_rows && table.dialect().separator == ';', shape.width);
 }
 
@@ -63,17 +63,18 @@ TableHead TableHead::choose(Format format, const Request& request, std::string_v
   if (!quoting) return read_with('\t');
 
   TableHead best = read_with(',');
-  auto best_merit = merit(best, request);
+  std::optional<HeadRow> named = best.row_with_names(request);
+  // A first row with the names among several can be rivalled only by a separator within it.
+  const bool on_top = named && named->index == 0 && !best.is_title(*named);
+  const std::string_view contested = on_top ? head.substr(0, named->end) : head;
   for (const char separator : {';', '\t', '|'}) {
-    if (head.find(separator) == kNowhere) continue;
+    if (contested.find(separator) == kNowhere) continue;
     const TableHead other = read_with(separator);
-    if (const auto other_merit = merit(other, request); other_merit > best_merit) {
-      best = other;
-      best_merit = other_merit;
-    }
+    if (merit(other, request) <= merit(best, request)) continue;
+    best = other;
+    named = best.row_with_names(request);
   }
   // Under a header without a separator, the comma of 12,5 is not one.
-  const std::optional<HeadRow> named = asks_for_names(request) ? best.row_with_names(request) : std::nullopt;
   return named && named->cells == 1 ? read_with(Dialect::kNoSeparator) : best;
 }
 
@@ -85,14 +86,9 @@ void TableHead::visit_rows(const std::function<bool(const HeadRow&)>& visit) con
   while (const size_t count = split_rows(rest, dialect_, rows).rows) {
     for (size_t i = 0; i < count; ++i) {
       if (offset(rows[i]) >= kHeadSize && index != 0) return;
-      HeadRow row{rows[i], offset(i + 1 < count ? rows[i + 1] : rest), index};
-      for_each_cell(row.text, dialect_, [&](std::string_view cell) {
-        ++row.cells;
-        if (!is_empty_cell(cell, dialect_)) ++row.filled;
-      });
-      if (row.filled == 0) continue;
-      if (!visit(row)) return;
-      ++index;
+      if (is_empty_row(rows[i], dialect_)) continue;
+      const size_t end = offset(i + 1 < count ? rows[i + 1] : rest);
+      if (!visit({rows[i], end, index++, count_cells(rows[i], dialect_)})) return;
     }
   }
 }
@@ -114,14 +110,15 @@ std::optional<HeadRow> TableHead::first_row() const {
 }
 
 std::optional<HeadRow> TableHead::row_with_names(const Request& request) const {
+  if (!asks_for_names(request)) return std::nullopt;
   std::optional<HeadRow> found;
   visit_rows([&](const HeadRow& row) {
-    if (found && (row.filled == 1 || row.end > kHeadSize)) return true;
+    if (found && (is_title(row) || row.end > kHeadSize)) return true;
     const auto present = [&](const FieldRef& field) {
       return field.number != 0 || place_of(field, row) != kNowhere;
     };
     if (std::ranges::all_of(request.fields, present)) found = row;
-    return !found || found->filled == 1;
+    return !found || is_title(*found);
   });
   return found;
 }
@@ -130,7 +127,7 @@ std::optional<HeadRow> TableHead::likely_header() const {
   const size_t width = shape().width;
   std::optional<HeadRow> found;
   for_each_row([&](const HeadRow& row) {
-    if (!found && row.cells >= width && 2 * row.filled > width) found = row;
+    if (!found && row.cells >= width && 2 * filled_cells(row) > width) found = row;
   });
   return found ? found : first_row();
 }
@@ -149,6 +146,13 @@ TableHead::Shape TableHead::shape() const {
   return shape;
 }
 
+size_t TableHead::filled_cells(const HeadRow& row, size_t most) const {
+  size_t filled = 0;
+  find_cell(row.text, dialect_,
+            [&](std::string_view cell) { return !is_empty_cell(cell, dialect_) && ++filled == most; });
+  return filled;
+}
+
 std::vector<std::string> TableHead::values(const HeadRow& row) const {
   std::vector<std::string> all;
   all.reserve(row.cells);
@@ -158,16 +162,11 @@ std::vector<std::string> TableHead::values(const HeadRow& row) const {
 }
 
 size_t TableHead::place_of(std::string_view name, const HeadRow& row) const {
-  size_t exact = kNowhere;
-  size_t loose = kNowhere;
-  size_t place = 0;
-  for_each_cell(row.text, dialect_, [&](std::string_view cell) {
-    const std::string text = value_of_cell(cell, dialect_);
-    if (text == name) exact = std::min(exact, place);
-    if (same_name(text, name)) loose = std::min(loose, place);
-    ++place;
-  });
-  return exact != kNowhere ? exact : loose;
+  const size_t exact = find_cell(
+      row.text, dialect_, [&](std::string_view cell) { return value_of_cell(cell, dialect_) == name; });
+  if (exact != kNowhere) return exact;
+  return find_cell(row.text, dialect_,
+                   [&](std::string_view cell) { return same_name(value_of_cell(cell, dialect_), name); });
 }
 
 size_t TableHead::place_of(const FieldRef& field, const HeadRow& row) const {

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <optional>
 #include <string>
@@ -22,7 +23,6 @@ struct HeadRow {
   size_t end = 0;    // In the head, after its line break.
   size_t index = 0;  // The number of rows above it.
   size_t cells = 0;
-  size_t filled = 0;  // The cells that are not empty.
 };
 
 // The start of an input, read in one dialect.
@@ -46,6 +46,7 @@ class TableHead {
   void for_each_row(const std::function<void(const HeadRow&)>& visit) const;
 
   std::optional<HeadRow> first_row() const;
+  // Nothing for a request without names.
   std::optional<HeadRow> row_with_names(const Request& request) const;
   // For when no name tells: the first row that is mostly filled.
   std::optional<HeadRow> likely_header() const;
@@ -54,9 +55,13 @@ class TableHead {
     size_t rows = 0;
     size_t width = 0;     // The most common number of cells.
     size_t agreeing = 0;  // The rows of that width.
+
+    bool is_regular() const { return width > 1 && 2 * agreeing > rows; }
   };
   Shape shape() const;
 
+  // The number that are not empty, counted up to `most`.
+  size_t filled_cells(const HeadRow& row, size_t most = SIZE_MAX) const;
   std::vector<std::string> values(const HeadRow& row) const;
   // The place of the cell that has the field's name, or npos.
   size_t place_of(const FieldRef& field, const HeadRow& row) const;
@@ -64,6 +69,7 @@ class TableHead {
  private:
   // Visits the rows that start within kHeadSize, while `visit` returns true.
   void visit_rows(const std::function<bool(const HeadRow&)>& visit) const;
+  bool is_title(const HeadRow& row) const { return filled_cells(row, 2) == 1; }
   size_t place_of(std::string_view name, const HeadRow& row) const;
 
   std::string_view text_;  // Up to the end of the last complete row.

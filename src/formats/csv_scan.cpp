@@ -133,19 +133,33 @@ HWY_INLINE const char* find_separator(const char* at, const char* end, size_t sk
                          : find_marked(at, end, skip, Delimiters{dialect.separator});
 }
 
-std::string_view first_written_cell(std::string_view rest, Dialect dialect) {
-  return {rest.data(), find_separator(rest.data(), end_of(rest), 0, dialect)};
+size_t count_separators(std::string_view row, Dialect dialect) {
+  return dialect.quoting ? count_marked(row, QuoteScanner(dialect.separator))
+                         : count_marked(row, Delimiters{dialect.separator});
+}
+
+std::string_view find_written_cell(std::string_view row, size_t place, Dialect dialect) {
+  const char* const end = end_of(row);
+  const char* const start = place == 0 ? row.data() : find_separator(row.data(), end, place - 1, dialect) + 1;
+  const bool quoted = dialect.quoting && *start == '"';
+  return {start, quoted ? find_separator(start, end, 0, dialect) : find_byte(start, end, dialect.separator)};
 }
 
 // Reads the quoted cell that the text starts with.
 char* copy_unquoted(char* to, std::string_view text) {
   const char* const end = end_of(text);
-  for (const char* at = text.data() + 1;; *to++ = '"') {
-    const char* const quote = find_byte(at, end, '"');
-    to = copy_padded(to, {at, quote});
-    if (quote + 1 >= end || quote[1] != '"') return to;
-    at = quote + 2;
+  const char* from = text.data() + 1;
+  for (const char* at = from; at < end; at = std::max(from, at + Window::kSize)) {
+    uint64_t quotes = Window(at).equal('"') & first_bits(static_cast<size_t>(end - at));
+    for (; quotes != 0; quotes &= quotes - 1, quotes &= quotes - 1) {
+      const char* const quote = at + lowest_bit(quotes);
+      to = copy_padded(to, {from, quote});
+      if (quote + 1 == end || quote[1] != '"') return to;
+      *to++ = '"';
+      from = quote + 2;
+    }
   }
+  return copy_padded(to, {from, end});
 }
 
 HWY_INLINE std::string_view cell_value(const char* at, const char* end, Dialect dialect, Arena& scratch) {
@@ -246,8 +260,12 @@ void find_cells(RecordBatch& batch, std::span<const WantedCell> wanted, Dialect 
   TALLYHO_DISPATCH(find_wanted_cells)(batch, wanted, dialect, scratch);
 }
 
-std::string_view first_cell(std::string_view rest, Dialect dialect) {
-  return TALLYHO_DISPATCH(first_written_cell)(rest, dialect);
+size_t count_cells(std::string_view row, Dialect dialect) {
+  return TALLYHO_DISPATCH(count_separators)(row, dialect) + 1;
+}
+
+std::string_view written_cell(std::string_view row, size_t place, Dialect dialect) {
+  return TALLYHO_DISPATCH(find_written_cell)(row, place, dialect);
 }
 
 std::string value_of_cell(std::string_view cell, Dialect dialect) {
@@ -266,9 +284,8 @@ bool is_empty_row(std::string_view row, Dialect dialect) {
   for (const char byte : row) {
     if (byte != dialect.separator && byte != '"' && !is_space_or_tab(byte)) return false;
   }
-  bool empty = true;
-  for_each_cell(row, dialect, [&](std::string_view cell) { empty = empty && is_empty_cell(cell, dialect); });
-  return empty;
+  return find_cell(row, dialect, [&](std::string_view cell) { return !is_empty_cell(cell, dialect); }) ==
+         row.npos;
 }
 
 bool is_malformed_row(std::string_view row, Dialect dialect) {

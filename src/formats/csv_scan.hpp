@@ -49,16 +49,27 @@ struct WantedCell {
 // Fills the batch's columns with the values of the cells, which must be in order of place.
 void find_cells(RecordBatch& batch, std::span<const WantedCell> wanted, Dialect dialect, Arena& scratch);
 
-// The cell that the rest of a row starts with, quotes included.
-std::string_view first_cell(std::string_view rest, Dialect dialect);
+size_t count_cells(std::string_view row, Dialect dialect);
+
+// The cell at a place that the row has, quotes included.
+std::string_view written_cell(std::string_view row, size_t place, Dialect dialect);
+
+// The place of the first cell that is `wanted` as written, or npos.
+size_t find_cell(std::string_view row, Dialect dialect, const auto& wanted) {
+  for (size_t at = 0, place = 0; at <= row.size(); ++at, ++place) {
+    const std::string_view cell = written_cell(row.substr(at), 0, dialect);
+    if (wanted(cell)) return place;
+    at += cell.size();
+  }
+  return std::string_view::npos;
+}
 
 // Calls `visit` with each cell as written.
 void for_each_cell(std::string_view row, Dialect dialect, const auto& visit) {
-  for (size_t at = 0; at <= row.size(); ++at) {
-    const std::string_view cell = first_cell(row.substr(at), dialect);
+  find_cell(row, dialect, [&](std::string_view cell) {
     visit(cell);
-    at += cell.size();
-  }
+    return false;
+  });
 }
 
 std::string value_of_cell(std::string_view cell, Dialect dialect);

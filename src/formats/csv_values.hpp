@@ -15,4 +15,7 @@ bool holds_day_numbers(const TableHead& table, size_t header_end, size_t place);
 // separator. Otherwise 0.
 char decimal_mark_of(const TableHead& table, size_t header_end, std::span<const WantedCell> wanted);
 
+// The one that the dates in the wanted columns agree on.
+DateOrder date_order_of(const TableHead& table, size_t header_end, std::span<const WantedCell> wanted);
+
 }  // namespace tallyho::formats

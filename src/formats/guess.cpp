@@ -23,27 +23,27 @@ bool remove_extension(std::string_view& name, std::string_view extension) {
 }
 
 // The strictest test comes first: an access line may well end in key=value pairs.
-Format format_of_line(std::string_view line) {
-  if (is_w3c_header(line)) return Format::w3c;
-  if (looks_like_json(line)) return Format::json;
+Format format_of_line(std::string_view line, JsonLineTest& is_json_line) {
+  if (is_json_line(line)) return Format::json;
   if (is_access_line(line)) return Format::access;
   return is_logfmt_line(line) ? Format::logfmt : Format::automatic;
 }
 
-// Each line votes for the format that it fits.
+// Each line votes for the format that it fits, until one has most of the `total`.
 class Ballot {
  public:
-  explicit Ballot(std::string_view lines) {
-    for_each_log_line(lines, [&](std::string_view line) {
-      const Format format = format_of_line(line);
-      if (total_++ == 0) first_ = format;
-      ++votes_[static_cast<size_t>(format)];
+  Ballot(std::string_view lines, size_t total) {
+    JsonLineTest is_json_line;
+    visit_log_lines(lines, [&](std::string_view line) {
+      const Format format = format_of_line(line, is_json_line);
+      if (!first_) first_ = format;
+      const size_t votes = ++votes_[static_cast<size_t>(format)];
+      return format == Format::automatic || 2 * votes <= total;
     });
   }
 
-  size_t total() const { return total_; }
   size_t votes(Format format) const { return votes_[static_cast<size_t>(format)]; }
-  Format first() const { return first_; }
+  std::optional<Format> first() const { return first_; }
 
   Format leader() const {
     const Format best = std::max({Format::access, Format::json, Format::logfmt},
@@ -53,8 +53,7 @@ class Ballot {
 
  private:
   std::array<size_t, static_cast<size_t>(Format::w3c) + 1> votes_{};
-  size_t total_ = 0;
-  Format first_ = Format::automatic;
+  std::optional<Format> first_;
 };
 
 // The cells below such a header may hold anything, log lines too.
@@ -99,11 +98,18 @@ Format format_by_name(std::string_view file_name) {
 }
 
 Format format_by_content(const Request& request, const Head& head, std::string_view lines) {
-  const Ballot ballot(lines);
-  if (ballot.votes(Format::w3c) > 0) return Format::w3c;
-  if (ballot.total() == 0) return Format::automatic;
+  size_t total = 0;
+  bool w3c = false;
+  visit_log_lines(lines, [&](std::string_view line) {
+    ++total;
+    w3c = is_w3c_header(line);
+    return !w3c;
+  });
+  if (w3c) return Format::w3c;
+  if (total == 0) return Format::automatic;
+  const Ballot ballot(lines, total);
   const Format leader = ballot.leader();
-  const bool majority = leader != Format::automatic && 2 * ballot.votes(leader) >= ballot.total();
+  const bool majority = leader != Format::automatic && 2 * ballot.votes(leader) >= total;
   if (majority && (ballot.first() != Format::automatic || !starts_with_header(request, head))) return leader;
   if (starts_with_data(request, lines)) return leader;
   // A server's start-up messages may outnumber its first records.

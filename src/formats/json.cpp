@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "base/fail.hpp"
-#include "formats/json_shapes.hpp"
 #include "formats/json_string.hpp"
+#include "formats/log_text.hpp"
 #include "formats/suggest.hpp"
 
 namespace tallyho::formats {
@@ -67,18 +67,6 @@ class JsonLayout final : public Layout {
   JsonPaths paths_;
   std::vector<Slots> fields_;
 };
-
-// Calls `visit(line, is_record)` for each line that is not blank.
-void judge_json_lines(std::string_view head, const auto& visit) {
-  const JsonPaths none;
-  JsonFinder finder(none);
-  Column lines;
-  while (const size_t count = split_lines(head, lines)) {
-    for (const std::string_view line : std::span(lines).first(count)) {
-      if (!is_blank_json(line)) visit(line, finder.find(line));
-    }
-  }
-}
 
 // Collects the paths of values other than objects, and of an array's first element only.
 class PathLister {
@@ -147,19 +135,18 @@ class PathLister {
 
 }  // namespace
 
-bool looks_like_json(std::string_view head) {
-  size_t records = 0;
-  size_t others = 0;
-  judge_json_lines(head,
-                   [&](std::string_view /*line*/, bool is_record) { ++(is_record ? records : others); });
-  return records != 0 && records >= others;
+bool JsonLineTest::operator()(std::string_view line) {
+  const auto first = std::ranges::find_if_not(line, is_json_space);
+  return first != line.end() && (*first == '{' || *first == '[') && finder_.find(line);
 }
 
 std::unique_ptr<Layout> json_layout(const Request& request, std::string_view head) {
   auto layout = std::make_unique<JsonLayout>(request.fields);
   PathLister lister(layout->names);
-  judge_json_lines(head, [&](std::string_view line, bool is_record) {
-    if (is_record) lister.add(line);
+  JsonLineTest is_json_line;
+  visit_log_lines(head, [&](std::string_view line) {
+    if (is_json_line(line)) lister.add(line);
+    return wants_more_names(request, layout->names);
   });
   return layout;
 }

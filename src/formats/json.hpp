@@ -11,16 +11,22 @@
 #include <memory>
 #include <string_view>
 
+#include "formats/json_shapes.hpp"
 #include "formats/layout.hpp"
 
 namespace tallyho::formats {
 
-// `head` is the padded start of an input, without a byte order mark.
+// Tells whether padded lines are records. It is quicker for those that are like the ones before.
+class JsonLineTest {
+ public:
+  bool operator()(std::string_view line);
 
-// Whether a line of the head is a JSON object or array, and such lines are not outnumbered by others.
-bool looks_like_json(std::string_view head);
+ private:
+  JsonPaths no_paths_;
+  JsonFinder finder_{no_paths_};
+};
 
-// The layout's `names` are the paths met in the head, in order: the list for --fields.
+// The layout's `names` are the paths met in the padded `head`, in order.
 std::unique_ptr<Layout> json_layout(const Request& request, std::string_view head);
 
 }  // namespace tallyho::formats

@@ -15,6 +15,7 @@
 #include "base/lines.hpp"
 #include "input/chunk.hpp"
 #include "tallyho/query.hpp"
+#include "values/time_spelling.hpp"
 
 namespace tallyho::formats {
 
@@ -32,6 +33,7 @@ struct Request {
   Reading reading;
   std::vector<FieldRef> fields;  // Each once. Field i fills column i of a RecordBatch.
   bool needs_time = false;       // A time option asks for the format to be recognised, as a name does.
+  bool needs_numbers = true;     // Some field may be read as a number.
 };
 
 using Column = std::array<std::string_view, kBatchSize>;
@@ -74,13 +76,17 @@ class Layout {
   virtual std::unique_ptr<Parser> parser() const = 0;
   virtual std::unique_ptr<input::Cutter> cutter() const { return std::make_unique<input::Cutter>(); }
 
-  std::string format;              // As --format names it.
-  size_t header_size = 0;          // The bytes before the first record.
-  bool splittable = true;          // Any line can be parsed without those before it, given this layout.
-  bool times_are_utc = false;      // Where they carry no offset.
-  char decimal_mark = 0;           // '.' or ',' where the input's kind or its first numbers tell which.
-  std::vector<std::string> names;  // The field names known or met in the first records, for suggestions.
-  std::vector<std::string> notes;  // For the user, without the input's name.
+  std::string format;          // As --format names it.
+  size_t header_size = 0;      // The bytes before the first record.
+  bool splittable = true;      // Any line can be parsed without those before it, given this layout.
+  bool times_are_utc = false;  // Where they carry no offset.
+  char decimal_mark = 0;       // '.' or ',' where the input's kind or its first numbers tell which.
+  DateOrder date_order = DateOrder::unknown;  // Where its first dates tell.
+  std::vector<std::string> notes;             // For the user, without the input's name.
+
+  // The field names known or met in the first records. All are listed for a request without fields, and for
+  // others only as far as a suggestion could need them.
+  std::vector<std::string> names;
 };
 
 }  // namespace tallyho::formats

@@ -27,7 +27,7 @@ inline std::string_view without_outer(std::string_view text, std::string_view by
   return text.substr(0, text.find_last_not_of(bytes) + 1);
 }
 
-inline bool is_blank_line(std::string_view line) { return without_leading(line, " \t").empty(); }
+inline bool is_blank_line(std::string_view line) { return std::ranges::all_of(line, is_space_or_tab); }
 
 // A log that was truncated under its writer starts with a run of NULs. A single one is taken for data.
 inline std::string_view without_nul_padding(std::string_view line) {
@@ -37,12 +37,13 @@ inline std::string_view without_nul_padding(std::string_view line) {
   return line.size() < 2 ? line : without_leading(line, {"\0", 1});
 }
 
-// Visits the lines of padded text that are not blank, without their NUL padding.
-void for_each_log_line(std::string_view text, const auto& visit) {
+// Visits the lines of padded text that are not blank, without their NUL padding, while `visit` returns true.
+void visit_log_lines(std::string_view text, const auto& visit) {
   std::array<std::string_view, kBatchSize> lines;
   while (const size_t count = split_lines(text, lines)) {
     for (size_t i = 0; i < count; ++i) {
-      if (const std::string_view line = without_nul_padding(lines[i]); !is_blank_line(line)) visit(line);
+      const std::string_view line = without_nul_padding(lines[i]);
+      if (!is_blank_line(line) && !visit(line)) return;
     }
   }
 }

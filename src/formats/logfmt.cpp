@@ -124,11 +124,11 @@ void parse_logfmt(RecordBatch& batch, std::span<LogfmtKey> keys, Arena& scratch)
   }
 }
 
-// The first keys that look like names.
-std::vector<std::string_view> plain_keys(std::string_view line, size_t most) {
-  std::vector<std::string_view> keys;
+// Fills `keys` with the first that look like names, and returns how many there are.
+size_t find_plain_keys(std::string_view line, std::span<std::string_view> keys) {
+  size_t count = 0;
   KeySigns key_signs(line);
-  for (size_t at = 0; at < line.size() && keys.size() < most; at += Window::kSize) {
+  for (size_t at = 0; at < line.size(); at += Window::kSize) {
     for (uint64_t signs = key_signs(at); signs != 0; signs &= signs - 1) {
       const char* const sign = &line[at] + std::countr_zero(signs);
       const char* start = sign;
@@ -137,10 +137,11 @@ std::vector<std::string_view> plain_keys(std::string_view line, size_t most) {
               std::string_view("_.-@").find(start[-1]) != std::string_view::npos)) {
         --start;
       }
-      if (start == line.data() || is_space_or_tab(start[-1])) keys.emplace_back(start, sign);
+      if (start == line.data() || is_space_or_tab(start[-1])) keys[count++] = {start, sign};
+      if (count == keys.size()) return count;
     }
   }
-  return keys;
+  return count;
 }
 
 }  // namespace tallyho::formats::HWY_NAMESPACE
@@ -175,16 +176,19 @@ class LogfmtParser : public LogParser {
 }  // namespace
 
 bool is_logfmt_line(std::string_view line) {
-  const std::vector<std::string_view> keys = TALLYHO_DISPATCH(plain_keys)(line, 2);
-  return keys.size() > 1 || (keys.size() == 1 && keys[0].data() == without_leading(line, " \t").data());
+  std::array<std::string_view, 2> keys;
+  const size_t count = TALLYHO_DISPATCH(find_plain_keys)(line, keys);
+  return count > 1 || (count == 1 && keys[0].data() == without_leading(line, " \t").data());
 }
 
 std::unique_ptr<Layout> logfmt_layout(const Request& request, std::string_view lines) {
   std::vector<std::string> names;
-  for_each_log_line(lines, [&](std::string_view line) {
-    for (const std::string_view key : TALLYHO_DISPATCH(plain_keys)(line, kMostLogfmtNames)) {
+  std::array<std::string_view, kMostLogfmtNames> keys;
+  visit_log_lines(lines, [&](std::string_view line) {
+    for (const std::string_view key : std::span(keys).first(TALLYHO_DISPATCH(find_plain_keys)(line, keys))) {
       if (names.size() < kMostLogfmtNames && std::ranges::count(names, key) == 0) names.emplace_back(key);
     }
+    return wants_more_names(request, names);
   });
   return std::make_unique<CopyingLayout<LogfmtParser>>("logfmt", LogfmtParser(request), std::move(names));
 }

@@ -31,8 +31,9 @@ std::unique_ptr<Layout> unrecognised_layout(const Request& request, const Head& 
   if (!asks_for_names(request)) return fields_layout(request);
   if (head.end == HeadEnd::paused && head.text.size() <= kHeadSize) return nullptr;
   std::optional<std::string> first_line;
-  for_each_log_line(lines, [&](std::string_view line) {
-    if (!first_line) first_line = quote(line);
+  visit_log_lines(lines, [&](std::string_view line) {
+    first_line = quote(line);
+    return false;
   });
   // An input without records lacks no name, and logfmt takes any.
   if (!first_line) return logfmt_layout(request, lines);

@@ -85,6 +85,12 @@ std::string suggestion(std::string_view name, std::span<const std::string> known
   return known.size() > kMostListed ? text + "... (--fields lists them)" : text;
 }
 
+bool wants_more_names(const Request& request, std::span<const std::string> known) {
+  return request.fields.empty() || std::ranges::any_of(request.fields, [&](const FieldRef& field) {
+           return !field.name.empty() && std::ranges::find(known, field.name) == known.end();
+         });
+}
+
 bool same_name(std::string_view a, std::string_view b) {
   a = trim_spaces(a);
   b = trim_spaces(b);

@@ -195,11 +195,12 @@ bool is_w3c_header(std::string_view line) { return line.starts_with(kW3cHeaderSt
 
 std::unique_ptr<Layout> w3c_layout(const Request& request, std::string_view lines) {
   auto layout = std::make_unique<W3cLayout>(request);
-  for_each_log_line(lines, [&](std::string_view line) {
-    if (!is_w3c_header(line)) return;
+  visit_log_lines(lines, [&](std::string_view line) {
+    if (!is_w3c_header(line)) return true;
     for (std::string& name : w3c_names(line)) {
       if (std::ranges::count(layout->names, name) == 0) layout->names.push_back(std::move(name));
     }
+    return wants_more_names(request, layout->names);
   });
   return layout;
 }

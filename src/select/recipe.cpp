@@ -59,6 +59,7 @@ class RecipeWriter {
       const bool numeric = measure.kind != Measure::Kind::distinct;
       recipe_.measures.push_back({numeric, find_or_add(numeric ? recipe_.numbers : recipe_.texts, source)});
     }
+    recipe_.request.needs_numbers = !recipe_.numbers.empty() || !query_.filters.where.empty();
   }
 
   void add_group() {

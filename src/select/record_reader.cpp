@@ -51,7 +51,8 @@ void RecordReader::start(const input::Chunk& chunk, const formats::Layout& layou
   if (&layout != layout_ || chunk.input != input_) {
     parser_ = layout.parser();
     clock_.reset();
-    if (recipe_.time) clock_ = std::make_unique<Clock>(Clock{TimeReader(layout.times_are_utc)});
+    if (recipe_.time)
+      clock_ = std::make_unique<Clock>(Clock{TimeReader(layout.times_are_utc, layout.date_order)});
     if (recipe_.every) clock_->buckets.emplace(*recipe_.every);
     input_ = chunk.input;
     layout_ = &layout;
@@ -150,6 +151,23 @@ void RecordReader::filter_fields() {
   }
 }
 
+void RecordReader::reject_time(std::string_view text, std::string_view record) {
+  // To skip the dates whose order is in doubt would leave out some days of every month.
+  if (parse_spelt_time(text, DateOrder::day_first) || parse_spelt_time(text, DateOrder::month_first)) {
+    problems_->stop(record, concat(quote(text),
+                                   layout_->date_order == DateOrder::unknown
+                                       ? " is ambiguous: the day or the month may come first"
+                                       : " has its day and month in another order than the first dates",
+                                   "; write the dates like 2024-01-31"));
+    return;
+  }
+  ++report_->skipped;
+  problems_->note(record, [&] {
+    return text.empty() ? std::string("the record has no time")
+                        : concat(quote(text), " is not a time: expected ISO 8601, access-log or Unix time");
+  });
+}
+
 void RecordReader::read_times() {
   const Column& texts = rows_[*recipe_.time];
   int64_t bucket = 0;
@@ -157,12 +175,7 @@ void RecordReader::read_times() {
   rows_.keep(*problems_, [&](size_t row) {
     const std::optional<Instant> time = clock_->reader.read(texts[row]);
     if (!time) {
-      ++report_->skipped;
-      problems_->note(rows_.batch.records[row], [&] {
-        return texts[row].empty()
-                   ? std::string("the record has no time")
-                   : concat(quote(texts[row]), " is not a time: expected ISO 8601, access-log or Unix time");
-      });
+      reject_time(texts[row], rows_.batch.records[row]);
       return false;
     }
     if (!baseline_ &&

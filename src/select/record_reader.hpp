@@ -46,6 +46,7 @@ class RecordReader {
   void filter_lines();
   void drop_unparsed();
   void filter_fields();
+  void reject_time(std::string_view text, std::string_view record);
   void read_times();
   void read_numbers(const Column& texts, Columns<Decimal>::Column& numbers);
   void read_values();

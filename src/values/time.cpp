@@ -8,7 +8,6 @@
 #include "tallyho/units.hpp"
 #include "values/number.hpp"
 #include "values/scanner.hpp"
-#include "values/time_spelling.hpp"
 
 namespace tallyho {
 namespace {
@@ -101,7 +100,7 @@ void TimeReader::remember(std::string_view padded, int64_t midnight) {
 }
 
 std::optional<Instant> TimeReader::read_afresh(std::string_view padded) {
-  const std::optional<SpeltTime> time = parse_spelt_time(padded);
+  const std::optional<SpeltTime> time = parse_spelt_time(padded, order_);
   if (!time || !is_date_rather_than_count(padded)) return read_unix_time(padded);
   const bool short_parts = std::max(time->date_size, time->zone_size) <= ShortText::kLongest;
   if (time->date_size != 0 && short_parts) {

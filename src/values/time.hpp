@@ -11,6 +11,7 @@
 #include "base/bytes.hpp"
 #include "values/digits.hpp"
 #include "values/local_zone.hpp"
+#include "values/time_spelling.hpp"
 
 namespace tallyho {
 
@@ -27,7 +28,7 @@ struct Instant {
 class TimeReader {
  public:
   // A time without an offset is in the local zone, unless `utc`.
-  explicit TimeReader(bool utc = false) : utc_(utc) {}
+  explicit TimeReader(bool utc = false, DateOrder order = DateOrder::unknown) : utc_(utc), order_(order) {}
 
   std::optional<Instant> read(std::string_view padded) {
     const int32_t second = read_clock(padded.data() + date_size_);
@@ -89,6 +90,7 @@ class TimeReader {
   int64_t time_of(int32_t day, int32_t second, std::optional<int32_t> offset);
 
   bool utc_;
+  DateOrder order_;
   size_t date_size_ = 0;  // Of the latest time that had a date, a clock and a zone apart.
   Latest latest_;
   ShortText zone_text_;

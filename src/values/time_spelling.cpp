@@ -25,7 +25,7 @@ int small_number(std::string_view digits) {
 // Each scan_ function says whether the text went on as it expects.
 class TimeParser {
  public:
-  explicit TimeParser(std::string_view text) : whole_(text), text_(text) {}
+  TimeParser(std::string_view text, DateOrder order) : whole_(text), text_(text), order_(order) {}
 
   std::optional<SpeltTime> parse() {
     text_.skip_all(" \t[");
@@ -112,10 +112,15 @@ class TimeParser {
       if (mark == 0 || mark == ' ' || !scan_number(1, 2, month_) || !text_.skip({&mark, 1})) return false;
       text_.skip_all(" ");
       // Only with points is the day always first.
-      if (mark != '.' && day_ <= 12 && month_ <= 12 && day_ != month_) return false;
-      if (mark != '.' && month_ > 12) std::swap(day_, month_);
+      if (mark != '.' && !settle_order()) return false;
     }
     return digits_ahead() == 4 && scan_number(4, 4, year_);
+  }
+
+  bool settle_order() {
+    const bool known = order_ != DateOrder::unknown;
+    if (known ? order_ == DateOrder::month_first : month_ > 12) std::swap(day_, month_);
+    return known || day_ > 12 || day_ == month_;
   }
 
   bool scan_clock() {
@@ -179,6 +184,7 @@ class TimeParser {
 
   std::string_view whole_;
   Scanner text_;
+  DateOrder order_;
   int year_ = -1;
   int month_ = 0;
   int day_ = 0;
@@ -189,8 +195,14 @@ class TimeParser {
 
 }  // namespace
 
-[[gnu::flatten]] std::optional<SpeltTime> parse_spelt_time(std::string_view text) {
-  return TimeParser(text).parse();
+[[gnu::flatten]] std::optional<SpeltTime> parse_spelt_time(std::string_view text, DateOrder order) {
+  return TimeParser(text, order).parse();
+}
+
+DateOrder evident_date_order(std::string_view text) {
+  const bool day_first = parse_spelt_time(text, DateOrder::day_first).has_value();
+  if (day_first == parse_spelt_time(text, DateOrder::month_first).has_value()) return DateOrder::unknown;
+  return day_first ? DateOrder::day_first : DateOrder::month_first;
 }
 
 uint32_t nanoseconds_of(std::string_view digits) {

@@ -5,7 +5,8 @@
 //   Wed, 31 Jan 2024 23:00:00 GMT    Wed Jan 31 23:00:00 2024    January 31, 2024 11:00 PM
 //   2024/1/31 23:00    31.01.2024    31/01/2024    1/31/2024
 //
-// What could mean two things is not read: 01/02/2024, a year of two digits, a zone's name other than UTC.
+// What could mean two things is not read: 01/02/2024 unless the order is known, a year of two digits, a
+// zone's name other than UTC.
 #pragma once
 
 #include <cstddef>
@@ -14,6 +15,9 @@
 #include <string_view>
 
 namespace tallyho {
+
+// Of a date that ends with its year, such as 01/02/2024 or 01-02-2024.
+enum class DateOrder : uint8_t { unknown, day_first, month_first };
 
 struct SpeltTime {
   int32_t day = 0;     // Since the epoch.
@@ -27,7 +31,10 @@ struct SpeltTime {
   size_t zone_size = 0;
 };
 
-std::optional<SpeltTime> parse_spelt_time(std::string_view text);
+std::optional<SpeltTime> parse_spelt_time(std::string_view text, DateOrder order);
+
+// The only order in which the text is a time, if there is just one.
+DateOrder evident_date_order(std::string_view text);
 
 // The nanoseconds that the digits after a second's decimal mark stand for, rounded down.
 uint32_t nanoseconds_of(std::string_view digits);

@@ -70,9 +70,9 @@ TEST(Json, NestsToAnyDepth) {
 TEST(Json, RecognisesAndListsPaths) {
   const Padded head(
       "starting\n{\"a\":{\"b\":1,\"c\":[{\"d\":2},3]},\"e\":{},\"f\":[]}\n{\"\\u0067\":null,\"f\":1}\n");
-  EXPECT_TRUE(formats::looks_like_json(head.view()));
   EXPECT_EQ(formats::json_layout({}, head.view())->names, (Strings{"a.b", "a.c", "a.c.0.d", "f", "g"}));
-  EXPECT_FALSE(formats::looks_like_json(Padded("[info] started\n{a}\n").view()));
+  EXPECT_TRUE(formats::JsonLineTest()(Padded(" [1]").view()));
+  EXPECT_FALSE(formats::JsonLineTest()(Padded("[info] started").view()));
 }
 
 // Recursive descent, a byte at a time. It leaves escapes as they are.

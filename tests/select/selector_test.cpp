@@ -153,6 +153,20 @@ TEST(Selector, MakesTheKeysAndValuesAskedFor) {
   }
 }
 
+TEST(Selector, ReadsDatesInTheOrderThatATableShowsOrStops) {
+  const Query query{.keys = {"k"}, .filters = {.since = "2024-02-01"}};
+  for (const size_t piece : kPieceSizes) {
+    const auto read = [&](const std::string& rows) { return Trial(query, "time,k\n" + rows, piece); };
+    EXPECT_EQ(read("05/01/2024,a\n01/05/2024,b\n25/01/2024,c\n").rows, Rows{"b"});
+    EXPECT_EQ(read("05/01/2024,a\n01/05/2024,b\n01/25/2024,c\n").rows, Rows{"a"});
+    for (const char* rows : {"05/01/2024,a\n", "05/01/2024,a\n25/01/2024,b\n01/25/2024,c\n"})
+      EXPECT_NE(read(rows).fatal.find("'05/01/2024' is ambiguous"), std::string::npos) << rows;
+  }
+  std::string text = "time,k\n";
+  while (text.size() <= formats::kHeadSize) text += "25/01/2024,a\n";
+  EXPECT_NE(Trial(query, text + "01/25/2024,b\n", kMiB).fatal.find("another order"), std::string::npos);
+}
+
 TEST(Selector, TimeBoundsLeaveABaselineAlone) {
   const Query query{.keys = {"k"},
                     .filters = {.since = "1970-01-01T00:01:00Z", .until = "1970-01-01T00:02:00Z"}};
