@@ -167,7 +167,9 @@ std::unique_ptr<Layout> table_layout(Format format, const Request& request, std:
   layout->header_size = table.begin();
   if (header && request.reading.header) {
     layout->header_size = header->end;
-    if (request.fields.empty()) layout->names = table.values(*header);
+    const auto past_header = [&](const FieldRef& field) { return field.number > header->cells; };
+    if (request.fields.empty() || std::ranges::any_of(request.fields, past_header))
+      layout->names = table.values(*header);
     layout->notes = notes_on(table, request, head, *header);
   } else if (request.fields.empty()) {
     layout->names.resize(table.shape().width);

@@ -87,13 +87,17 @@ std::string suggestion(std::string_view name, std::span<const std::string> known
 
 bool wants_more_names(const Request& request, std::span<const std::string> known) {
   return request.fields.empty() || std::ranges::any_of(request.fields, [&](const FieldRef& field) {
-           return !field.name.empty() && std::ranges::find(known, field.name) == known.end();
+           // A number that no record has may have been meant as a name.
+           const std::string name = field.number != 0 ? concat(field.number) : field.name;
+           return !field.is_time() && std::ranges::find(known, name) == known.end();
          });
 }
 
 bool same_name(std::string_view a, std::string_view b) {
   a = trim_spaces(a);
   b = trim_spaces(b);
+  const auto starts_in_ascii = [](std::string_view name) { return !name.empty() && (name[0] & 0x80) == 0; };
+  if (starts_in_ascii(a) && starts_in_ascii(b) && ascii_lower(a[0]) != ascii_lower(b[0])) return false;
   // A cell that is tried as a name may be huge, and is not worth a copy.
   const bool may_match =
       std::max(a.size(), b.size()) <= text::CaseFolder::kGrowth * std::min(a.size(), b.size());
