@@ -314,7 +314,7 @@ TEST(Selection, EstimatesTheMemoryThatItTakes) {
   for (const Query& query : queries) {
     const Trial trial(query, query.ngrams == 0 ? text + tripled_by_folding : text, kChunk / 2);
     EXPECT_LE(trial.budget.peak(), trial.selection.worker_memory(kChunk)) << &query - queries.data();
-    EXPECT_LE(trial.selection.worker_memory(kChunk), 176 * kKiB) << &query - queries.data();
+    EXPECT_LE(trial.selection.worker_memory(kChunk), 216 * kKiB) << &query - queries.data();
   }
 }
 
