@@ -12,6 +12,10 @@ target_precompile_headers(precompiled PRIVATE <gtest/gtest.h> <chrono> <random>)
 
 # One program for each folder of tests.
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
+if(TALLYHO_SANITIZE STREQUAL thread)
+  # The others start no threads.
+  list(FILTER test_sources INCLUDE REGEX "^(engine|input)/")
+endif()
 foreach(source IN LISTS test_sources)
   cmake_path(GET source PARENT_PATH folder)
   if(NOT TARGET ${folder}_tests)

@@ -192,8 +192,8 @@ TEST(LogFormat, TakesFormatsAsTheyArePasted) {
   const std::string line = concat("192.0.2.1 - a [b] c ", kTime, R"( "GET /a?b HTTP/1.1" 404 "x \"y\"")");
   for (const char* format : {
            R"($remote_addr - $remote_user [$time_local] "$request" $status "${http_user_agent}")",
-           "log_format main escape=default '$remote_addr - $remote_user [$time_local] ' # who's there\n"
-           "    '\"$request\" $status \"$http_user_agent\"';",
+           ("log_format main escape=default '$remote_addr - $remote_user [$time_local] ' # who's there\n"
+            "    '\"$request\" $status \"$http_user_agent\"';"),
            R"('$remote_addr - $remote_user [$time_local] ' '"$request" $status "$http_user_agent"')",
            R"(%h %l %u %t "%r" %>s "%{User-Agent}i")",
            R"(%a %l %u %t \"%m %U%q %H\" %s \"%!200{User-agent}i\")",
