@@ -97,7 +97,8 @@ Subject read_subject(const std::function<std::string(size_t)>& head, const std::
     bytes = head(kOpeningSize + size);
     if (bytes.size() < kOpeningSize + size) throw Malformed();
     bytes.append(kPadding, '\0');
-    return decode_subject(CheckedBlock(std::string_view(bytes).substr(kOpeningSize, size)).payload);
+    const CheckedBlock block(std::string_view(bytes).substr(kOpeningSize, size));
+    return decode_subject(block.payload);
   } catch (const Malformed&) {
     fail_damaged(name);
   }

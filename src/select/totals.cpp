@@ -8,10 +8,10 @@ namespace tallyho::select {
 namespace {
 
 void add_new_texts(std::vector<std::string>& texts, const std::vector<std::string>& more, size_t room) {
-  for (const std::string& text : texts) room -= std::min(room, sizeof text + text.size());
+  for (const std::string& text : texts) room -= std::min(room, sizeof(std::string) + text.size());
   for (const std::string& text : more) {
-    if (sizeof text + text.size() > room || std::ranges::count(texts, text) != 0) continue;
-    room -= sizeof text + text.size();
+    if (sizeof(std::string) + text.size() > room || std::ranges::count(texts, text) != 0) continue;
+    room -= sizeof(std::string) + text.size();
     texts.push_back(text);
   }
 }
