@@ -106,6 +106,9 @@ class RecipeWriter {
     const std::vector<std::string>& names = recipe_.regex->capture_names();
     const auto found = std::ranges::find(names, name);
     if (found == names.end()) return std::nullopt;
+    if (std::ranges::count(names, name) > 1) {
+      fail_usage("several captures are named ", quote(name), "; to share one, write (?|...|...)");
+    }
     return capture(static_cast<size_t>(found - names.begin()));
   }
 
