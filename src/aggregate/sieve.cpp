@@ -41,8 +41,8 @@ size_t Sieve::working_memory(size_t top, size_t buckets) {
   return buckets * sizeof(uint32_t) + (leader_count(top) + top) * sizeof(uint64_t) + 2 * Block::page_size();
 }
 
-bool Sieve::looks_skewed(const Table& table, double miss_rate) const {
-  NthCount nth = make_nth_count();
+bool Sieve::has_leaders(size_t leaders, const Table& table, double miss_rate) const {
+  NthCount nth(leaders, budget_);
   double total = 0;
   std::array<double, 4> keys_seen_times{};
   FunctionSink survey([&](const Entries& entries) {
@@ -132,7 +132,9 @@ bool Sieve::conclude(std::span<const Part> parts, EntrySink& sink) {
   if (buckets_reaching(level) == 0) return conclude(nth.value());
 
   // Where the true leaders came too late for the tables, guess that they are in the heaviest buckets.
-  while (buckets_reaching(level) > buckets_ / 16 && level < Sketch::kSaturated) level += level / 8 + 1;
+  const size_t most_open =
+      buckets_reaching(level) <= buckets_ / 16 ? buckets_ : std::min(leader_count(top_), buckets_ / 16);
+  while (buckets_reaching(level) > most_open && level < Sketch::kSaturated) level += level / 8 + 1;
   if (level > nth.value() && buckets_reaching(level) < top_ / 2) {
     give_up();
     return false;

@@ -76,7 +76,16 @@ class Sieve {
   // Whether this pass may leave keys uncounted.
   bool may_sketch() const { return !given_up_ && meshes_.size() < kMostMeshes; }
   // Whether the counts so far, of which `miss_rate` found no room, suggest that a sketch would pay.
-  bool looks_skewed(const Table& table, double miss_rate) const;
+  bool looks_skewed(const Table& table, double miss_rate) const {
+    return has_leaders(top_, table, miss_rate);
+  }
+  // The same for a sample, which may show only a few of the leaders: sorted input has each in one place.
+  bool sample_looks_skewed(const Table& table, double miss_rate) const {
+    return has_leaders((top_ + 7) / 8, table, miss_rate);
+  }
+  // For when a sample has shown that it would, whatever the first keys suggest.
+  void expect_skew() { expects_skew_ = true; }
+  bool expects_skew() const { return expects_skew_; }
   Sketch make_sketch() const { return {bucket_spread(), budget_}; }
 
   // Whether earlier passes rule out any keys, and if so, the others among these.
@@ -101,6 +110,7 @@ class Sieve {
   Spread bucket_spread() const {
     return {Spread::Kind::buckets, static_cast<unsigned>(meshes_.size()), buckets_};
   }
+  bool has_leaders(size_t leaders, const Table& table, double miss_rate) const;
   void give_up();
   void send_exact_leaders(const Table& table, std::span<const Part> parts, Sketch& inexact,
                           EntrySink& sink) const;
@@ -112,6 +122,7 @@ class Sieve {
   Budget& budget_;
   std::vector<Mesh> meshes_;
   uint64_t ruled_out_below_ = 0;  // Every key that a mesh stops is rarer than this.
+  bool expects_skew_ = false;
   bool given_up_ = false;
 };
 

@@ -10,9 +10,13 @@ namespace {
 using aggregate::FunctionSink;
 using Course = Overflow::Course;
 
+// In bytes that one thread has sent to the partitions.
+uint64_t near_the_disk(const Overflow& overflow) {
+  return overflow.shares.pages / (4 * overflow.shares.lanes);
+}
+
 uint64_t first_look_at_skew(const Overflow& overflow) {
-  const uint64_t near_the_disk = overflow.shares.pages / (4 * overflow.shares.lanes);
-  return overflow.sieve == nullptr ? 0 : std::min(near_the_disk, overflow.sieve->patience());
+  return overflow.sieve == nullptr ? 0 : std::min(near_the_disk(overflow), overflow.sieve->patience());
 }
 
 }  // namespace
@@ -46,7 +50,7 @@ void Intake::add(const Entries& entries) {
 }
 
 void Intake::count(const Entries& entries, aggregate::Outcome& outcome) {
-  if (!sketch_ && policy_.passes_by(entries.size())) {
+  if (!awaits_full_front() && policy_.passes_by(entries.size())) {
     overflow_.workspace.hasher(entries.keys, outcome.hashes);
     return turn_away(entries, outcome.hashes, pick_all(entries));
   }
@@ -61,20 +65,29 @@ void Intake::count(const Entries& entries, aggregate::Outcome& outcome) {
   if (!sketch_ && policy_.is_stale(front_.size())) empty_front();
 }
 
-// A front that has all the memory has no key limit, and one that may be sketched behind should stay small.
+uint64_t Intake::bytes_overflowed() const { return scatter_ ? scatter_->bytes_flushed() : 0; }
+
+// Whether a sketch, or the decision on one, is to follow as soon as the front is full.
+bool Intake::awaits_full_front() const {
+  const Course course = overflow_.course.load(std::memory_order_relaxed);
+  return course == Course::sketch ||
+         (course == Course::undecided && bytes_overflowed() >= next_look_at_skew_);
+}
+
+// A front that has all the memory has no key limit.
 bool Intake::may_grow_front() const {
-  const bool sketch_is_near = overflow_.course == Course::sketch ||
-                              (overflow_.course == Course::undecided && next_look_at_skew_ == 0);
-  return !sketch_is_near && (scatter_ || !overflow_.shares.in_turn);
+  return !awaits_full_front() && (scatter_ || !overflow_.shares.in_turn);
 }
 
 // Each thread stops taking new keys only when its own front is full, by when it has the frequent ones.
 void Intake::consider_sketching() {
-  if (sketch_) return;
-  const uint64_t overflowed = scatter_ ? scatter_->bytes_flushed() : 0;
-  if (overflow_.course == Course::undecided && overflowed >= next_look_at_skew_) {
+  if (sketch_ || !awaits_full_front()) return;
+  if (overflow_.course == Course::undecided) {
+    const uint64_t overflowed = bytes_overflowed();
     next_look_at_skew_ = 2 * overflowed + kMiB;
-    const bool skewed = overflow_.sieve->looks_skewed(front_, policy_.miss_rate());
+    const bool is_last_chance = overflowed >= near_the_disk(overflow_);
+    const bool skewed = (is_last_chance && overflow_.sieve->expects_skew()) ||
+                        overflow_.sieve->looks_skewed(front_, policy_.miss_rate());
     if (skewed || overflow_.shares.pages == 0 || overflow_.partitions.any_on_disk()) {
       Course undecided = Course::undecided;
       overflow_.course.compare_exchange_strong(undecided, skewed ? Course::sketch : Course::keep);

@@ -35,6 +35,8 @@ class alignas(64) Intake final : public EntrySink {
  private:
   void count(const Entries& entries, aggregate::Outcome& outcome);
   void turn_away(const Entries& entries, const aggregate::Hashes& hashes, aggregate::Picks picks);
+  uint64_t bytes_overflowed() const;
+  bool awaits_full_front() const;
   bool may_grow_front() const;
   void consider_sketching();
   spill::Scatter& scatter();

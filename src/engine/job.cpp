@@ -4,6 +4,7 @@
 
 #include "base/fail.hpp"
 #include "engine/scan.hpp"
+#include "engine/skew_sample.hpp"
 #include "input/reader.hpp"
 #include "os/threads.hpp"
 
@@ -115,7 +116,13 @@ std::optional<aggregate::Sieve> Job::make_sieve() {
   // Another pass costs least where counting is most of the work, and most where the input must be decoded.
   const bool is_mostly_counting = task_->selection.request().fields.empty() && survey.bytes > 32 * kMiB;
   const uint64_t patience = survey.sequential != 0 ? UINT64_MAX : is_mostly_counting ? 0 : 8 * kMiB;
-  return aggregate::Sieve(ordering.top(), buckets, patience, session_.workspace().hasher, session_.budget());
+  aggregate::Sieve sieve(ordering.top(), buckets, patience, session_.workspace().hasher, session_.budget());
+  const bool may_need_disk = survey.bytes > plan_.counting / 4;
+  if (may_need_disk && survey.sequential == 0 &&
+      sample_looks_skewed(*task_, *sources_, plan_, sieve, session_)) {
+    sieve.expect_skew();
+  }
+  return sieve;
 }
 
 std::unique_ptr<rank::Ranker> Job::rank_with_lists() {

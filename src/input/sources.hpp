@@ -62,6 +62,8 @@ class Sources {
 
   size_t size() const { return inputs_.size(); }
   const Input& operator[](size_t index) const { return inputs_[index]; }
+  // 0 for a pipe.
+  uint64_t length(size_t index) const { return fixed_[index].extent.end - fixed_[index].extent.begin; }
   const Survey& survey() const { return survey_; }
 
   // Threads may open different inputs at once. A pipe can be opened only once.

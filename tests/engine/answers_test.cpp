@@ -116,6 +116,36 @@ TEST(Answers, NgramsCrossChunksButNotFiles) {
   }
 }
 
+TEST(Answers, ManyFrontsMerge) {
+  Scratch scratch;
+  Dice dice(600);
+  Records records = dice.records(Shape::zipf, 12'000);
+  for (size_t i = 0; i < records.size(); i += 2) records[i].key.append(20, '.');
+  const Query query{.keys = {"1"}, .reading = kBarredFields, .order = kEveryLine.order};
+  const Answer answer = ask(query, {{scratch.file(text_of(records))}}, {64 * kMiB, Strategy::hash, 8, 1000});
+  EXPECT_TRUE(same_rows(answer.rows, Model(query, records).rows()));
+}
+
+TEST(Answers, PercentilesComeFromListsOrFromPairsWhenThoseFillUp) {
+  const Query query{
+      .keys = {"1"},
+      .measures = {{Measure::Kind::percentile, "3", "50"}, {Measure::Kind::percentile, "3", "99"}},
+      .reading = kBarredFields,
+      .order = kEveryLine.order};
+  for (const auto& [shape, count] :
+       {std::pair{Shape::zipf, 6000}, {Shape::one_key, 3000}, {Shape::long_keys, 2000}}) {
+    Scratch scratch;
+    const Records records = Dice(700).records(shape, count);
+    const Rows expected = Model(query, records).rows();
+    const std::string file = scratch.file(text_of(records));
+    for (const Conditions& conditions : {Conditions{24 * kMiB}, {80 * kMiB, Strategy::automatic, 3, 4096}}) {
+      const Answer answer = ask(query, {{file}}, conditions);
+      EXPECT_TRUE(same_rows(answer.rows, expected)) << conditions.text();
+      EXPECT_EQ(answer.total, records.size());
+    }
+  }
+}
+
 TEST(Answers, OnlyTheFinalSumMustFit) {
   Scratch scratch;
   const Query query{.measures = {{Measure::Kind::sum, "1"}, {Measure::Kind::mean, "1"}}};
@@ -165,7 +195,8 @@ TEST(Paths, TheSieveTakesAsManyPassesAsItMust) {
       {{early, flood, {"late", 12, 50}}, "candidates 2 in memory"},
       {{early, flood, {"late", 12, 12}}, "candidates 2 in memory"},  // They tie with the early ones.
       {{early, flood, {"middling", 2000, 14}, {"late", 6, 100}}, "partition 3 on disk"},
-      {{flood, {"late", 12, 50}}, "partition 1 on disk"},
+      {{flood, {"late", 12, 2}}, "partition 1 on disk"},
+      {{flood, {"late", 12, 900}}, "candidates 2 in memory"},  // Only a sample shows them.
   };
   for (const auto& [stretches, path] : cases) {
     Scratch scratch;
