@@ -27,13 +27,13 @@ inline bool is_missing(std::string_view field) { return field.data() == kZeros.d
 template <class T>
 T load(const void* from) {
   T value;
-  std::memcpy(&value, from, sizeof value);
+  std::memcpy(&value, from, sizeof value);  // NOLINT(bugprone-sizeof-expression): T may be a pointer.
   return value;
 }
 
 template <class T>
 void store(void* to, const T& value) {
-  std::memcpy(to, &value, sizeof value);
+  std::memcpy(to, &value, sizeof value);  // NOLINT(bugprone-sizeof-expression): T may be a pointer.
 }
 
 constexpr size_t kCopyStep = 16;

@@ -46,6 +46,7 @@ class LogParser : public Parser {
 template <class Prototype>
 class CopyingLayout : public Layout {
  public:
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): it overlooks the moves in a template.
   CopyingLayout(std::string format_name, Prototype prototype, std::vector<std::string> field_names = {})
       : prototype_(std::move(prototype)) {
     format = std::move(format_name);
