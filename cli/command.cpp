@@ -137,8 +137,9 @@ Command parse_command(std::span<char*> arguments) {
       continue;
     }
     const Flag& flag = *find_flag(code);
-    if (flag.once && std::ranges::count(seen, &flag) > 0)
+    if (flag.once && std::ranges::count(seen, &flag) > 0) {
       refuse(as_typed(flag, code) + " can be given only once");
+    }
     seen.push_back(&flag);
     const size_t arity = words_of(flag.value).size();
     if (arity == 2 && optind == count) refuse_missing_value(code);

@@ -34,8 +34,9 @@ void LiveView::begin(const Header& header) {
 void LiveView::end() {
   printer_->end();
   const size_t hidden = lines_ - static_cast<size_t>(std::ranges::count(frame_, '\n'));
-  if (hidden > 0)
+  if (hidden > 0) {
     frame_ += "\u2026 " + std::to_string(hidden) + (hidden == 1 ? " more line\n" : " more lines\n");
+  }
   if (frame_ != shown_) erase_and_draw(frame_);
 }
 

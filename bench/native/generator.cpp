@@ -150,8 +150,9 @@ void put_wide_csv(std::string& out, const Request& request) {
 
 void put_deep_json(std::string& out, const Request& request) {
   constexpr uint64_t kDepth = 8;
-  for (uint64_t level = 0; level < kDepth; ++level)
+  for (uint64_t level = 0; level < kDepth; ++level) {
     put(out, R"({"tags":[{"uri":)", level, R"(},"\""],"in":)");
+  }
   put_json(out, request);
   out.append(kDepth, '}');
 }
@@ -185,8 +186,9 @@ std::map<std::string, Shape> shapes() {
 
 int main(int argc, char** argv) try {
   const auto shapes = bench::shapes();
-  if (argc != 6 || !shapes.contains(argv[1]))
+  if (argc != 6 || !shapes.contains(argv[1])) {
     throw std::runtime_error("expected SHAPE SEED KEYS BYTES LINES");
+  }
   shapes.at(argv[1])({bench::Random(std::stoull(argv[2])), std::stoull(argv[3]), std::stoull(argv[4]),
                       std::stoull(argv[5])});
   return 0;

@@ -156,8 +156,9 @@ class Batcher {
   }
 
   void flush() {
-    if (size_ != 0)
+    if (size_ != 0) {
       sink_.add({{keys_.data(), std::exchange(size_, 0)}, counts_.data(), states_.data(), state_words_});
+    }
     if (scratch_ != nullptr) scratch_->clear();
   }
 

@@ -38,8 +38,9 @@ void EntryMaker::add_own_entries(const select::Selected& batch, EntrySink& sink)
     uint64_t* const state =
         batcher.append(measures_.has_pairs() ? keys_.commit(start_pair_key(key, 0)) : key, 1);
     for (size_t measure = 0; measure < measures_.size(); ++measure) {
-      if (const Decimal* numbers = batch.values[measure].numbers)
+      if (const Decimal* numbers = batch.values[measure].numbers) {
         measures_.record(measure, numbers[i], state);
+      }
     }
   }
   batcher.flush();
@@ -65,8 +66,9 @@ void EntryMaker::add_pairs(const select::Selected& batch, size_t column, EntrySi
 }
 
 void EntryMaker::add(const Entries& entries, Side side) {
-  if (!measures_.is_compared() || (side == Side::current && entries.counts == nullptr))
+  if (!measures_.is_compared() || (side == Side::current && entries.counts == nullptr)) {
     return sink_.add(entries);
+  }
   const size_t words = measures_.layout().words();
   Batcher batcher(sink_, words, &sided_keys_);
   for (size_t i = 0; i < entries.size(); ++i) {

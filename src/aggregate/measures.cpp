@@ -61,8 +61,9 @@ Decimal mean_of(WideSum sum, uint64_t count) {
 Measures::Measures(std::span<const Measure> measures, bool compared) : compared_(compared) {
   constexpr size_t kMostMeasures = StateLayout::kMostWords / (kSumWords + 1);
   if (measures.size() > kMostMeasures) fail_usage("a query can have at most ", kMostMeasures, " measures");
-  if (compared && measures.size() > 1)
+  if (compared && measures.size() > 1) {
     fail_usage("--vs compares the count or one measure, not ", measures.size());
+  }
 
   for (size_t index = 0; index < measures.size(); ++index) {
     const auto& [kind, field, percent] = measures[index];
@@ -155,8 +156,9 @@ Decimal Measures::value(const Entry& entry, size_t measure, Side side) const {
     case Kind::max:
     case Kind::percentile: break;
   }
-  if (load<__uint128_t>(words) >= biased(kDecimalLimit))
+  if (load<__uint128_t>(words) >= biased(kDecimalLimit)) {
     return kDecimalLimit;  // Only in a forged saved result.
+  }
   const Decimal value = unbiased(words);
   return places_[measure].kind == Kind::min && value != kNoDecimal ? -value : value;
 }

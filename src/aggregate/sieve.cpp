@@ -17,8 +17,9 @@ void Sketch::add(const Entries& entries, const Hashes& hashes, Picks picks) {
 }
 
 void Sketch::add(const Sketch& other) {
-  for (size_t bucket = 0; bucket < bucket_of_.size(); ++bucket)
+  for (size_t bucket = 0; bucket < bucket_of_.size(); ++bucket) {
     add_to_bucket(bucket, other.tallies()[bucket]);
+  }
 }
 
 // The heap starts as N zeros.

@@ -29,8 +29,9 @@ void Table::grow() {
   const size_t affordable = std::min(beside_old, usable / (stride_ + long_bytes_a_slot));
 
   size_t wanted = std::max(kFirstCapacity, capacity * (slots_.size() < kSmall / 2 ? 4 : 2));
-  if (wanted * stride_ > kSmall)
+  if (wanted * stride_ > kSmall) {
     wanted = (round_up(wanted * stride_ * 7 / 8, Block::kHugePage) - kPadding) / stride_;
+  }
   if (capacity == 0) {
     wanted = std::max<size_t>(std::min(wanted, affordable / 4), 2);
   } else if (wanted >= affordable || usable < kSmall) {  // Small steps would leave no room for the last.
@@ -76,8 +77,9 @@ void Table::send(EntrySink& sink) const {
     if (longest_key_ > kShortKey) {
       for (const Slot* slot : std::span(taken).first(count)) __builtin_prefetch(slot->long_key());
     }
-    for (Slot* slot : std::span(taken).first(count))
+    for (Slot* slot : std::span(taken).first(count)) {
       batcher.push({slot->key(), slot->count(), slot->state()});
+    }
   }
   batcher.flush();
 }

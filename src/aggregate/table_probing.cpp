@@ -119,8 +119,9 @@ class Table::Batch {
     size_t count = 0;
     for (size_t begin = 0; begin < picks.size(); begin += 64) {
       uint64_t mask = 0;
-      for (size_t n = std::min(begin + 64, picks.size()); n-- > begin;)
+      for (size_t n = std::min(begin + 64, picks.size()); n-- > begin;) {
         mask = 2 * mask + (test(picks[n]) ? 1 : 0);
+      }
       for (; mask != 0; mask &= mask - 1) {
         list[count++] = static_cast<uint16_t>(picks[begin + static_cast<size_t>(std::countr_zero(mask))]);
       }
@@ -140,8 +141,9 @@ class Table::Batch {
     for (size_t n = 0; n < picks.size(); ++n) {
       const size_t i = picks[n];
       const std::string_view key = keys[i];
-      if (!kLong && key.size() > kShortKey) [[unlikely]]
+      if (!kLong && key.size() > kShortKey) [[unlikely]] {
         return false;
+      }
       const ShortKey words = kLong ? ShortKey{hasher.of_long(key), 0} : ShortKey::of(key);
       const uint64_t hash = kLong ? words.low : hasher.of_short(words);
       char* const home = slots + scale(hash, capacity) * stride;
@@ -254,9 +256,8 @@ class Table::Batch {
     for (const size_t i : picks) {
       Slot& slot = *probes_[i].slot;
       const std::string_view key = keys[i];
-      if (slot.tag() == kLongTag && key.size() <= kMiddleKey && are_equal_middle_keys(slot.key(), key))
-          [[likely]] {
-        slot.tagged_count += increment<kWeighted>(counts, i);
+      if (slot.tag() == kLongTag && key.size() <= kMiddleKey && are_equal_middle_keys(slot.key(), key)) {
+        [[likely]] { slot.tagged_count += increment<kWeighted>(counts, i); }
       } else {
         add_singly<kWeighted>(i);
       }

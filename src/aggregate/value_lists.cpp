@@ -52,8 +52,9 @@ class alignas(64) ValueLists::Lane {
         store(states[i], node);
       }
       Decimal* const record = node->values() + node->size++ * columns_;
-      for (size_t column = 0; column < columns_; ++column)
+      for (size_t column = 0; column < columns_; ++column) {
         record[column] = batch.values[measure_of(column)].numbers[i];
+      }
     }
     nodes_.commit(next);
     records_ += size;
@@ -87,8 +88,9 @@ class alignas(64) ValueLists::Lane {
     const std::span<Decimal> numbers = memory.as<Decimal>();
     std::vector<select::Values> values(measures_.size());
     for (size_t column = 0; column < columns_; ++column) {
-      for (const size_t measure : measures_.pair_columns()[column].measures)
+      for (const size_t measure : measures_.pair_columns()[column].measures) {
         values[measure] = {&numbers[column * kBatchSize]};
+      }
     }
     std::array<std::string_view, kBatchSize> keys;
     size_t size = 0;
@@ -96,8 +98,9 @@ class alignas(64) ValueLists::Lane {
     FunctionSink unpack([&](const Entries& entries) {
       for (size_t i = 0; i < entries.size(); ++i) {
         for_each_record(entries[i].state, columns_, [&](const Decimal* record) {
-          for (size_t column = 0; column < columns_; ++column)
+          for (size_t column = 0; column < columns_; ++column) {
             numbers[column * kBatchSize + size] = record[column];
+          }
           keys[size++] = entries.keys[i];
           if (size == kBatchSize) flush();
         });
@@ -177,8 +180,9 @@ void ValueLists::send(size_t part, size_t parts, EntrySink& sink) const {
   Block scratch(budget_, 0);
   const auto finish = [&](const Entry& entry) {
     uint64_t count = 0;
-    for (const Node* node = latest_node(entry.state); node != nullptr; node = node->previous)
+    for (const Node* node = latest_node(entry.state); node != nullptr; node = node->previous) {
       count += node->size;
+    }
     if (count * sizeof(Decimal) > scratch.size()) scratch.resize(count * sizeof(Decimal));
     batcher.make_room();
     uint64_t* const state = batcher.append(entry.key, count);

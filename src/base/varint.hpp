@@ -17,8 +17,9 @@ inline char* write_varint(char* to, uint64_t number) {
 // Reads at most kLongestVarint bytes, whatever they hold.
 inline uint64_t read_varint(const char*& from) {
   uint64_t byte = static_cast<uint8_t>(*from++);
-  if (byte < 0x80) [[likely]]
+  if (byte < 0x80) [[likely]] {
     return byte;
+  }
   uint64_t number = byte & 0x7F;
   for (unsigned shift = 7; byte >= 0x80 && shift < 64; shift += 7) {
     byte = static_cast<uint8_t>(*from++);

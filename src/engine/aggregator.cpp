@@ -148,8 +148,9 @@ void Aggregator::return_partitions_to_fronts() {
   Budget& budget = overflow_.workspace.budget;
   const size_t lanes = std::clamp<size_t>(budget.available() / (2 * longest + 64 * kKiB), 1, intakes_.size());
   std::vector<spill::EntryReader> readers;
-  for (size_t lane = 0; lane < lanes; ++lane)
+  for (size_t lane = 0; lane < lanes; ++lane) {
     readers.emplace_back(overflow_.codec, 32 * kKiB, longest, budget);
+  }
   for_each_partition(lanes, [&](size_t lane, size_t partition) {
     FunctionSink take_back([&](const Entries& entries) { intakes_[lane]->take_back(entries); });
     spill::Partitions::Source source(overflow_.partitions, partition);

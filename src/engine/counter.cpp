@@ -16,8 +16,9 @@ void copy_exactly(char* to, std::string_view key) {
     return;
   }
   const size_t step = size / 8 * 4;  // Four overlapping words cover 4 to 16 bytes.
-  for (const size_t at : {size_t{0}, step, size - 4 - step, size - 4})
+  for (const size_t at : {size_t{0}, step, size - 4 - step, size - 4}) {
     store(to + at, load<uint32_t>(key.data() + at));
+  }
 }
 
 }  // namespace
@@ -33,9 +34,8 @@ class Counter::State {
   }
 
   void add(std::string_view key, uint64_t count) {
-    if (size_ == kBatchSize || key.size() > static_cast<size_t>(end_ - next_) || count - 1 >= room_)
-        [[unlikely]] {
-      return add_slowly(key, count);
+    if (size_ == kBatchSize || key.size() > static_cast<size_t>(end_ - next_) || count - 1 >= room_) {
+      [[unlikely]] { return add_slowly(key, count); }
     }
     append(key, count);
   }

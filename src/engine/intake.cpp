@@ -45,8 +45,9 @@ void Intake::add(const Entries& entries) {
   } else {
     count(entries, outcome);
   }
-  if (sieve != nullptr)
+  if (sieve != nullptr) {
     fingerprint_ = std::reduce(outcome.hashes.data(), outcome.hashes.data() + entries.size(), fingerprint_);
+  }
 }
 
 void Intake::count(const Entries& entries, aggregate::Outcome& outcome) {
@@ -54,8 +55,9 @@ void Intake::count(const Entries& entries, aggregate::Outcome& outcome) {
     overflow_.workspace.hasher(entries.keys, outcome.hashes);
     return turn_away(entries, outcome.hashes, pick_all(entries));
   }
-  if (may_grow_front() && policy_.grows_for(entries.size(), front_.size()))
+  if (may_grow_front() && policy_.grows_for(entries.size(), front_.size())) {
     front_.limit_keys(policy_.key_limit());
+  }
   front_.add(entries, outcome);
   const aggregate::Picks rejected = outcome.rejected();
   policy_.observe(entries.size(), rejected.size());
@@ -110,8 +112,9 @@ void Intake::turn_away(const Entries& entries, const aggregate::Hashes& hashes, 
 
 spill::Scatter& Intake::scatter() {
   if (!scatter_ && overflow_.shares.in_turn) give_buffers_their_turn();
-  if (!scatter_)
+  if (!scatter_) {
     scatter_.emplace(overflow_.partitions, overflow_.codec, overflow_.shares.buffers, overflow_.workspace);
+  }
   return *scatter_;
 }
 
@@ -142,8 +145,9 @@ void Intake::empty_front() {
 void Intake::fold_if_due() {
   const auto [partition, size] = scatter_->take_largest();
   if (!overflow_.fold_policy.is_due(partition, size)) return;
-  if (!folder_)
+  if (!folder_) {
     folder_.emplace(overflow_.layout, overflow_.shares.folding, overflow_.pool, overflow_.workspace);
+  }
   const uint64_t flushed_before = scatter_->bytes_flushed();
   if (!folder_->fold(overflow_.partitions, partition, *scatter_)) return;
   scatter_->flush(partition);

@@ -15,8 +15,9 @@ namespace {
 size_t memory_of(std::span<const Input> inputs) {
   constexpr size_t kOurs = 32;
   size_t bytes = 0;
-  for (const Input& input : inputs)
+  for (const Input& input : inputs) {
     bytes += sizeof input + kOurs + (input.path.size() < 16 ? 0 : input.path.size() + 24);
+  }
   return bytes;
 }
 
@@ -97,8 +98,9 @@ std::unique_ptr<Aggregator> Job::count(aggregate::Sieve* sieve) {
 }
 
 std::unique_ptr<Aggregator> Job::count_all() {
-  if (task_->subject.leaders)
+  if (task_->subject.leaders) {
     fail("saved leaders lack the other keys, so they cannot be saved as a whole result");
+  }
   return count(nullptr);
 }
 
@@ -132,8 +134,9 @@ std::unique_ptr<rank::Ranker> Job::rank_with_lists() {
   aggregate::ValueLists lists(task_->measures, plan_.threads, list_memory, workspace.hasher,
                               workspace.budget);
   std::unique_ptr<Aggregator> counts = make_aggregator(plan_.counting - list_memory, nullptr);
-  if (!read(counts->lanes(), &lists))
+  if (!read(counts->lanes(), &lists)) {
     return rank_counts(std::move(counts), task_->ordering, workspace, summary_);
+  }
 
   auto ranker =
       std::make_unique<rank::Ranker>(task_->ordering, plan_.threads, plan_.counting - list_memory, workspace);
@@ -165,8 +168,9 @@ std::unique_ptr<rank::Ranker> Job::rank() {
            " changed between two passes over it");
     }
     first_pass = this_pass;
-    if (auto ranker = rank_counts(std::move(counts), task_->ordering, session_.workspace(), summary_))
+    if (auto ranker = rank_counts(std::move(counts), task_->ordering, session_.workspace(), summary_)) {
       return ranker;
+    }
   }
 }
 

@@ -127,8 +127,9 @@ Plan make_plan(const Task& task, const Survey& survey, std::span<const Input> in
     return *plan;
   }
   size_t enough = round_up(memory + 1, kMiB);
-  while (!plan_within(enough, task, survey, session) && enough < SIZE_MAX / 2)
+  while (!plan_within(enough, task, survey, session) && enough < SIZE_MAX / 2) {
     enough += round_up(enough / 16, kMiB);
+  }
   fail("out of memory: decompressing ", input::name_of(inputs[survey.hungriest]), " needs --memory ",
        size_text(enough));
 }

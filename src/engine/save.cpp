@@ -125,8 +125,9 @@ Job::Scope scope_of(std::span<const Input> inputs, const Destination& destinatio
 // A saved result may be merged into itself, but a log would be lost.
 void protect_text(std::span<const Input> inputs, const Destination& destination, os::System& system) {
   struct stat target {};
-  if (destination.shards != 0 || destination.path == "-" || stat(destination.path.c_str(), &target) != 0)
+  if (destination.shards != 0 || destination.path == "-" || stat(destination.path.c_str(), &target) != 0) {
     return;
+  }
   const auto is_target = [&](const Input& input) {
     struct stat source {};
     return stat(input.path.c_str(), &source) == 0 && source.st_dev == target.st_dev &&

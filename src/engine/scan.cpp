@@ -9,8 +9,9 @@ namespace tallyho::engine {
 Scan::Scan(const Task& task, std::span<const Input> inputs, aggregate::Lanes sinks, Budget& budget,
            aggregate::ValueLists* lists)
     : task_(task), inputs_(inputs), budget_(budget), lists_(lists) {
-  for (aggregate::EntrySink* sink : sinks)
+  for (aggregate::EntrySink* sink : sinks) {
     workers_.push_back(std::make_unique<Worker>(*this, workers_.size(), *sink));
+  }
 }
 
 Scan::Worker::Worker(Scan& scan, size_t index, aggregate::EntrySink& entry_sink)
@@ -43,8 +44,9 @@ std::optional<input::Framing> Scan::recognize(size_t input, std::string_view hea
   }
   if (!starts_in_mid_file(input)) {
     ledger.lines = count_line_breaks(head.substr(0, layout->header_size));
-    for (const std::string& note : layout->notes)
+    for (const std::string& note : layout->notes) {
       ledger.audit.totals.notes.push_back(concat(name, ": ", note));
+    }
   }
   totals_.add({.names = layout->names});
   ledger.seam.emplace(task_.selection, budget_);
@@ -64,8 +66,9 @@ void Scan::consume(size_t lane, const input::Frame& frame) {
 void Scan::pass_over(const input::Frame& frame) {
   if (!frame.problem.empty()) return consume(0, frame);
   Outcome outcome{.report = {.lines = count_line_breaks(frame.chunk.text)}, .last = frame.last};
-  if (settle(*workers_[0], ledgers_.at(frame.chunk.input), frame, std::move(outcome)))
+  if (settle(*workers_[0], ledgers_.at(frame.chunk.input), frame, std::move(outcome))) {
     close_ledger(frame.chunk.input);
+  }
 }
 
 Scan::Outcome Scan::process(Worker& worker, const Ledger& ledger, const input::Frame& frame) {
@@ -105,8 +108,9 @@ bool Scan::settle(Worker& worker, Ledger& ledger, const input::Frame& frame, Out
     ledger.audit.add(audit);
     select::Totals& totals = ledger.audit.totals;
     totals.add({report.records, report.skipped, report.passed_over, 0, report.fields_seen});
-    if (report.problem && totals.first_problem.empty())
+    if (report.problem && totals.first_problem.empty()) {
       totals.first_problem = place(input, ledger, *report.problem);
+    }
     if (ledger.seam) ledger.seam->join(report.edges, source(input).baseline, worker.maker);
     ledger.lines += report.lines;
     ++ledger.chunks_settled;
@@ -121,8 +125,9 @@ void Scan::close_ledger(size_t input) {
   const saved::Audit& audit = node.mapped().audit;
   audit.check(node.mapped().name);
   saved_counts_ += audit.counts;
-  if (saved_counts_ >= aggregate::kCountLimit / 2)
+  if (saved_counts_ >= aggregate::kCountLimit / 2) {
     fail(node.mapped().name, ": the counts pass the limit of 2^54");
+  }
   if (!audit.totals.first_problem.empty() && input < input_of_first_problem_) {
     totals_.first_problem.clear();
     input_of_first_problem_ = input;

@@ -81,8 +81,9 @@ class Window::Dater {
     for (size_t row = 0; row < batch.size; ++row) {
       if (batch.verdicts[row] != formats::Verdict::parsed) continue;
       const std::optional<Instant> time = times_.read(texts[row]);
-      if (!time || *time <= latest_time_ || time->seconds > window_.start_time_.seconds + kClockSkew)
+      if (!time || *time <= latest_time_ || time->seconds > window_.start_time_.seconds + kClockSkew) {
         continue;
+      }
       latest_time_ = *time;
       const Slice slice = std::min(window_.slice_of(*time), undated_);
       const Slice before = std::exchange(latest_, slice).value_or(slice);

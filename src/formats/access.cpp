@@ -67,8 +67,9 @@ namespace tallyho::formats::HWY_NAMESPACE {
 HWY_INLINE bool find_landmarks(std::string_view line, Landmarks& marks) {
   const char* const end = end_of(line);
   const char* quote = find_byte(line.data(), end, '"');
-  while (HWY_UNLIKELY(quote != end && !find_time(line.data(), quote, marks)))
+  while (HWY_UNLIKELY(quote != end && !find_time(line.data(), quote, marks))) {
     quote = find_byte(quote + 1, end, '"');
+  }
   if (quote == end) return false;
   marks.request = quote + 1;
   do {  // Old servers leave a quote within a URL as it is.

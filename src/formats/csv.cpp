@@ -80,10 +80,12 @@ void refuse_carriage_returns(const HeadRow& row, Dialect dialect) {
   });
   std::vector<std::string> names = table.values(header);
   std::erase(names, "");
-  if (lacking.is_time())
+  if (lacking.is_time()) {
     fail("no column has the name of a time; give one with --time", suggestion("time", names));
-  if (would_be_csv)
+  }
+  if (would_be_csv) {
     fail("as TSV it has no column named ", quote(lacking.name), ", but with --format csv it has");
+  }
   fail("no column is named ", quote(lacking.name), suggestion(lacking.name, names),
        header.cells == 1 ? " (if its cells have another separator, give it with -d)" : "");
 }
@@ -168,8 +170,9 @@ std::unique_ptr<Layout> table_layout(Format format, const Request& request, std:
   if (header && request.reading.header) {
     layout->header_size = header->end;
     const auto past_header = [&](const FieldRef& field) { return field.number > header->cells; };
-    if (request.fields.empty() || std::ranges::any_of(request.fields, past_header))
+    if (request.fields.empty() || std::ranges::any_of(request.fields, past_header)) {
       layout->names = table.values(*header);
+    }
     layout->notes = notes_on(table, request, head, *header);
   } else if (request.fields.empty()) {
     layout->names.resize(table.shape().width);

@@ -250,8 +250,9 @@ std::unique_ptr<input::Cutter> row_cutter(Dialect dialect) {
 }
 
 RowSplit split_rows(std::string_view& text, Dialect dialect, Column& rows) {
-  if (dialect.quoting && !text.empty())
+  if (dialect.quoting && !text.empty()) {
     return TALLYHO_DISPATCH(split_quoted_rows)(text, dialect.separator, rows);
+  }
   const size_t count = split_lines(text, rows);
   return {count, count};
 }

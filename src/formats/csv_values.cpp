@@ -8,8 +8,9 @@ namespace {
 // Calls `visit` with each value below the header in one column of the head.
 void for_each_value(const TableHead& table, size_t header_end, size_t place, const auto& visit) {
   table.for_each_row([&](const HeadRow& row) {
-    if (row.end > header_end && place < row.cells)
+    if (row.end > header_end && place < row.cells) {
       visit(value_of_cell(written_cell(row.text, place, table.dialect()), table.dialect()));
+    }
   });
 }
 
@@ -21,8 +22,9 @@ std::optional<Sign> agreed_sign(const TableHead& table, size_t header_end, std::
   std::optional<Sign> agreed;
   for (const WantedCell& cell : wanted) {
     for_each_value(table, header_end, cell.place, [&](std::string_view value) {
-      if (const Sign sign = sign_of(value); sign != Sign{})
+      if (const Sign sign = sign_of(value); sign != Sign{}) {
         agreed = agreed.value_or(sign) == sign ? sign : Sign{};
+      }
     });
   }
   return agreed;

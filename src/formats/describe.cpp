@@ -34,8 +34,9 @@ class Surveyor {
     records_ = head.text.substr(layout.header_size);
     const std::unique_ptr<input::Cutter> cutter = layout.cutter();
     const size_t cut = cutter->cut(records_);
-    if (!head.whole() || !cutter->unfinished().empty())
+    if (!head.whole() || !cutter->unfinished().empty()) {
       records_ = records_.substr(0, cut == records_.npos ? 0 : cut);
+    }
   }
 
   // `companion` is asked for too. In a table, a name leads to the right header and separator.

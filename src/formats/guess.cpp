@@ -91,8 +91,9 @@ bool Head::has_only_carriage_returns() const {
 }
 
 Format format_by_name(std::string_view file_name) {
-  for (const std::string_view packed : {".gz", ".zst", ".zstd", ".xz", ".bz2"})
+  for (const std::string_view packed : {".gz", ".zst", ".zstd", ".xz", ".bz2"}) {
     remove_extension(file_name, packed);
+  }
   if (remove_extension(file_name, ".csv")) return Format::csv;
   return remove_extension(file_name, ".tsv") ? Format::tsv : Format::automatic;
 }

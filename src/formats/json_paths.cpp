@@ -11,8 +11,9 @@ namespace tallyho::formats {
 const JsonPaths::Step* JsonPaths::Step::member(std::string_view key) const {
   for (const Step& child : children) {
     const size_t size = child.name.size();
-    if (key.size() < size || (key.size() > size && key[size] != '.') || !key.starts_with(child.name))
+    if (key.size() < size || (key.size() > size && key[size] != '.') || !key.starts_with(child.name)) {
       continue;
+    }
     return key.size() == size ? &child : child.member(key.substr(size + 1));
   }
   return nullptr;

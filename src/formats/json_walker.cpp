@@ -65,8 +65,9 @@ JsonTokens::Cursor JsonWalker::search(Cursor cursor, const Step& step) {
     } else {
       child = step.element(place);
     }
-    if (opens(**cursor))
+    if (opens(**cursor)) {
       cursor = child == nullptr || child->children.empty() ? pass(cursor) : search(cursor, *child);
+    }
     const char after = **cursor;
     if (after != ',' && after != closer(object)) return kAtFault;
     keep(child, before, *cursor);

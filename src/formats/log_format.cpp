@@ -125,8 +125,9 @@ class LogFormatParser : public LogParser {
   void parse_names(RecordBatch& batch, Arena& scratch) override {
     Column rests = batch.records;
     Column values;
-    for (size_t i = 0; i < batch.size; ++i)
+    for (size_t i = 0; i < batch.size; ++i) {
       batch.verdicts[i] = rests[i].empty() ? Verdict::bad : Verdict::parsed;
+    }
     for (size_t s = 0; s < steps_.size(); ++s) {
       TALLYHO_DISPATCH(run_log_step)(steps_[s], batch, rests, values);
       for (const Derivation& field : derivations_) {

@@ -78,8 +78,9 @@ std::string join_config_words(std::string_view text) {
       take_front(text, text.find('\n'));
     } else if (text[0] == '"' || text[0] == '\'') {
       const size_t size = quoted_size(text);
-      if (size == std::string_view::npos)
+      if (size == std::string_view::npos) {
         fail_usage("--log-format: the quote of ", quote(text), " is not closed");
+      }
       format += take_front(text, size).substr(1, size - 2);
     } else {
       const std::string_view word = take_front(text, text.find_first_of(" \t\r\n;"));
@@ -135,8 +136,9 @@ std::string apache_name(std::string_view directive) {
   const auto* family = std::ranges::find(kApacheFamilies, letter, &Spelling::first);
   if (!directive.starts_with('{') || family == kApacheFamilies.end()) return concat('%', directive);
   std::string name(family->second);
-  for (const char byte : directive.substr(1, directive.size() - 3))
+  for (const char byte : directive.substr(1, directive.size() - 3)) {
     name += byte == '-' ? '_' : ascii_lower(byte);
+  }
   return name;
 }
 

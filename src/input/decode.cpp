@@ -115,8 +115,9 @@ using Converter = std::unique_ptr<void, decltype(&iconv_close)>;
 Converter open_converter(const std::string& encoding) {
   iconv_t converter = iconv_open("UTF-8", encoding.c_str());
   if (reinterpret_cast<intptr_t>(converter) == -1) {
-    if (errno == EINVAL)
+    if (errno == EINVAL) {
       fail_usage("unknown encoding ", quote(encoding), "; `iconv -l` lists the known ones");
+    }
     fail("out of memory for the converter from ", encoding);
   }
   return {converter, iconv_close};
@@ -148,16 +149,18 @@ class Transcoder final : public Layer {
     size_t room = into.size();
     for (size_t least = 1; room == into.size();) {
       const std::string_view offered = pending(least);
-      if (offered.size() < least && least > 1)
+      if (offered.size() < least && least > 1) {
         fail(name(), ": the ", encoding_, " text ends inside a character");
+      }
       char* in = const_cast<char*>(offered.data());
       size_t left = offered.size();
       // Without input, iconv gives up a letter that it held back for a combining mark.
       const size_t result = iconv(converter_.get(), offered.empty() ? nullptr : &in, &left, &out, &room);
       consume(offered.size() - left);
       offset_ += offered.size() - left;
-      if (result == SIZE_MAX && errno == EILSEQ)
+      if (result == SIZE_MAX && errno == EILSEQ) {
         fail(name(), ": byte ", offset_ + 1, " is not valid ", encoding_);
+      }
       if (offered.empty()) break;
       least = left + 1;
     }
@@ -206,8 +209,9 @@ std::unique_ptr<Stream> decode(std::unique_ptr<Stream> raw, const std::string& n
       !text->starts_with(kSavedMagic)) {
     encoding = decoding.encoding.c_str();
   }
-  if (encoding != nullptr)
+  if (encoding != nullptr) {
     text = std::make_unique<Transcoder>(std::move(text), encoding, name, decoding, budget);
+  }
   if (text->starts_with(kByteOrderMark)) text->skip(kByteOrderMark.size());
   return text;
 }

@@ -108,8 +108,9 @@ void Framer::carry(std::string_view bytes) {
   if (carried_size_ == 0 && !bytes.empty()) first_carried_ = bytes.front();
   const size_t size = carried_size_ + bytes.size();
   if (!bytes.empty() && size <= longest_record_) {
-    if (size + kPadding > carried_.size())
+    if (size + kPadding > carried_.size()) {
       carried_.resize(std::min(size + size / 2, longest_record_) + kPadding);
+    }
     bytes.copy(carried_.data() + carried_size_, bytes.size());
   }
   carried_size_ = size;

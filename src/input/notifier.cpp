@@ -57,8 +57,9 @@ void Notifier::trace(const inotify_event& event, std::string_view name, std::vec
   }
   for (size_t input = 0; leaves && input < inputs_.size(); ++input) {
     const std::string& path = inputs_[input].path;
-    if (directories_[input] == event.wd && path == sibling(path, name))
+    if (directories_[input] == event.wd && path == sibling(path, name)) {
       moves.push_back({input, "", event.cookie});
+    }
   }
 }
 

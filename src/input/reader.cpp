@@ -12,8 +12,9 @@ Reader::Reader(Sources& sources, Opener opener, const ReadPlan& plan, Budget& bu
   const size_t headroom = round_up(plan.headroom, kCacheLine);
   const size_t stride = round_up(headroom + plan.chunk_size + kPadding, kCacheLine);
   buffer_memory_ = Block(budget, stride * plan.buffers);
-  for (size_t i = 0; i < plan.buffers; ++i)
+  for (size_t i = 0; i < plan.buffers; ++i) {
     free_buffers_.push_back(buffer_memory_.data() + i * stride + headroom);
+  }
 }
 
 Reader::Step Reader::next_step() {
@@ -21,8 +22,9 @@ Reader::Step Reader::next_step() {
   Job* sequential = nullptr;
   for (Job& job : jobs_) {
     if (!job.open || job.all_framed) continue;
-    if (!job.framing && !job.oversized && job.arrived.contains(job.pieces_framed))
+    if (!job.framing && !job.oversized && job.arrived.contains(job.pieces_framed)) {
       return {Step::Kind::frame, &job};
+    }
     if (job.all_read || job.reading || free_buffers_.empty()) continue;
     Job*& first_of_its_kind = job.feed->is_sequential() ? sequential : parallel;
     if (first_of_its_kind == nullptr) first_of_its_kind = &job;

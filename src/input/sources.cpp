@@ -120,10 +120,12 @@ std::unique_ptr<FileStream> Sources::open(size_t index) {
   if (index == first_pipe_index_) return std::move(first_pipe_);
   os::File file = os::File::open(budget_.system(), inputs_[index].path);
   const Fixed& fixed = fixed_[index];
-  if (fixed.extent.end == 0)
+  if (fixed.extent.end == 0) {
     return std::make_unique<FileStream>(std::move(file), std::nullopt, budget_, monitor_);
-  if (file.status().st_ino != fixed.inode)
+  }
+  if (file.status().st_ino != fixed.inode) {
     fail(name_of(inputs_[index]), " was replaced while it was being read");
+  }
   return std::make_unique<FileStream>(std::move(file), fixed.extent, budget_, monitor_);
 }
 

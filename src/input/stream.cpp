@@ -26,8 +26,9 @@ size_t Stream::read(std::span<char> into) {
 size_t Stream::fill(std::span<char> into) {
   size_t filled = 0;
   try {
-    for (size_t size = 1; size != 0 && filled < into.size(); filled += size)
+    for (size_t size = 1; size != 0 && filled < into.size(); filled += size) {
       size = read(into.subspan(filled));
+    }
   } catch (const Pause&) {
     // What has arrived is all there is for now.
   }

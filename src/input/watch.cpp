@@ -83,8 +83,9 @@ void Watch::recover(const Notifier::Move& move) {
 void Watch::look_at(size_t name) {
   const Input& input = inputs_[name];
   struct stat status {};
-  if ((input.path == "-" ? fstat(STDIN_FILENO, &status) : stat(input.path.c_str(), &status)) != 0)
+  if ((input.path == "-" ? fstat(STDIN_FILENO, &status) : stat(input.path.c_str(), &status)) != 0) {
     return miss(name);
+  }
   Followed* const known = find(name, status);
   if (known == nullptr) {
     if (std::optional<os::File> file = open(name)) add(name, std::move(*file), true);
@@ -128,8 +129,9 @@ void Watch::add(size_t name, os::File file, bool is_named) {
   const size_t earlier = names_[name].files++;
   auto tail = std::make_unique<Tail>(std::move(file), inputs_[name], name + earlier * names_.size(),
                                      earlier != 0, plan_, budget_, monitor_);
-  if (is_named)
+  if (is_named) {
     names_[name] = {tail->raw().is_pipe() ? Name::State::finished : Name::State::present, earlier + 1};
+  }
   const int subscription = tail->is_finite() ? -1 : notifier_.subscribe(*tail->raw().file());
   files_.push_back({std::move(tail), status, name, is_named, true, subscription, Clock::now()});
   keep_within_descriptors();
@@ -143,8 +145,9 @@ void Watch::keep_within_descriptors() {
     if (followed.tail->raw().file() == nullptr) continue;
     ++open;
     if (followed.tail->raw().is_pipe() || (!followed.tail->is_dry() && !followed.is_named)) continue;
-    if (quietest == nullptr || change_time(followed.status) < change_time(quietest->status))
+    if (quietest == nullptr || change_time(followed.status) < change_time(quietest->status)) {
       quietest = &followed;
+    }
   }
   if (open > most_open_ && quietest != nullptr) quietest->tail->raw().close();
 }

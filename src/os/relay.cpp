@@ -11,8 +11,9 @@ std::optional<Relay> Relay::open(System& system, const File& source) {
   // With the default 64 KiB, the writer and we would mostly wait for each other.
   constexpr int kPipeSize = 1 << 20;
   std::array<int, 2> ends{};
-  if (fcntl(source.descriptor(), F_SETPIPE_SZ, kPipeSize) < 0 || pipe2(ends.data(), O_CLOEXEC) != 0)
+  if (fcntl(source.descriptor(), F_SETPIPE_SZ, kPipeSize) < 0 || pipe2(ends.data(), O_CLOEXEC) != 0) {
     return std::nullopt;
+  }
   fcntl(ends[0], F_SETPIPE_SZ, kPipeSize);
   return Relay({system, ends[0], source.name()}, {system, ends[1], source.name()});
 }

@@ -54,8 +54,9 @@ void Replacement::commit() {
     const std::string open_file = concat("/proc/self/fd/", file_.descriptor());
     is_named_ = linkat(AT_FDCWD, open_file.c_str(), AT_FDCWD, interim_.c_str(), AT_SYMLINK_FOLLOW) == 0;
   }
-  if (!is_named_ || system_.rename(interim_.c_str(), target_.c_str()) != 0)
+  if (!is_named_ || system_.rename(interim_.c_str(), target_.c_str()) != 0) {
     fail_with_errno("create", file_.name());
+  }
   is_named_ = false;
 }
 

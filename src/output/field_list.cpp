@@ -25,8 +25,9 @@ void print_fields(const FieldList& list, const Printing& printing, Write write) 
   constexpr size_t kLeastRoom = 16;
   constexpr size_t kWidthOffTerminal = 200;
   size_t name_width = 0;
-  for (const FieldList::Entry& field : list.fields)
+  for (const FieldList::Entry& field : list.fields) {
     name_width = std::max(name_width, output::shown_width(field.name));
+  }
   const size_t start = kNumberWidth + 2 + name_width + 2;
   const size_t width =
       std::max(printing.terminal ? printing.terminal->columns : kWidthOffTerminal, start + kLeastRoom);

@@ -26,8 +26,9 @@ std::string_view spell_control(const Character& character, Spelling& space) {
   if (character.code == '\t') return "\\t";
   if (character.code == '\n') return "\\n";
   if (character.code == '\r') return "\\r";
-  if (character.bytes.size() == 1)
+  if (character.bytes.size() == 1) {
     return spell_hex("\\x", static_cast<uint8_t>(character.bytes[0]), 2, space);
+  }
   const auto code = static_cast<uint32_t>(character.code);
   return code <= 0xFFFF ? spell_hex("\\u", code, 4, space) : spell_hex("\\U", code, 8, space);
 }

@@ -36,8 +36,9 @@ TableLayout::TableLayout(const Header& header, Medium medium)
     columns_.push_back({i == 0 && header.compared ? change : number, header.numbers[i], i});
     if (i > 0) continue;
     if (header.compared) columns_.push_back({.kind = trend, .title = "trend", .whole = kTrendWidth});
-    if (!header.compared && has_keys)
+    if (!header.compared && has_keys) {
       columns_.push_back({.kind = share, .title = "share", .whole = kShareWidth});
+    }
   }
   const auto first_key = std::ssize(columns_);
   for (size_t i = 0; i < header.keys.size(); ++i) columns_.push_back({key, key_title(header.keys[i]), i});

@@ -124,8 +124,9 @@ class TablePrinter final : public RowSink {
   size_t put_bar(const Row& row, const Column& column) {
     const double value = approximate(row.numbers[drawn_]);
     size_t taken = 0;
-    if (value != 0)
+    if (value != 0) {
       styled(compared_ ? direction(row) : kCyan, [&] { taken = scale_.draw(out_, value, column.width); });
+    }
     return taken;
   }
 

@@ -28,8 +28,9 @@ Ordering::Ordering(const Query& query, const aggregate::Measures& measures,
   header_.timed = query.every.has_value();
   header_.grouped = header_.timed || !query.per.empty();
   header_.compared = measures.is_compared();
-  if (header_.compared && header_.timed)
+  if (header_.compared && header_.timed) {
     fail_usage("--vs cannot compare the buckets of --every, whose times differ");
+  }
 
   if (header_.compared) {
     const std::optional<size_t> measure = measures.size() == 0 ? std::nullopt : std::optional<size_t>(0);

@@ -69,8 +69,9 @@ class Ranker::Lane final : public EntrySink {
     const bool by_count = ordering_.is_by_highest_count();
     for (size_t i = 0; i < entries.size(); ++i) {
       const Entry entry = entries[i];
-      if (!(by_count && entry.count < leaders_.weakest_count()) && ordering_.is_frequent_enough(entry))
+      if (!(by_count && entry.count < leaders_.weakest_count()) && ordering_.is_frequent_enough(entry)) {
         keep(entry);
+      }
     }
   }
 

@@ -75,8 +75,9 @@ class BlockCutter final : public input::Cutter {
 }  // namespace
 
 void check_version(std::string_view head, const std::string& name) {
-  if (head.size() < kOpeningSize || !head.starts_with(kSavedMagic) || head[kSavedMagic.size()] == 0)
+  if (head.size() < kOpeningSize || !head.starts_with(kSavedMagic) || head[kSavedMagic.size()] == 0) {
     fail_damaged(name);
+  }
   if (const unsigned version = static_cast<uint8_t>(head[kSavedMagic.size()]); version > unsigned{kVersion}) {
     fail(name, ": the saved result has format version ", version, ", which needs a newer tallyho");
   }
@@ -92,8 +93,9 @@ Subject read_subject(const std::function<std::string(size_t)>& head, const std::
       throw Malformed();
     }
     const uint64_t size = element_size(&bytes[kOpeningSize]);
-    if (size > longest_record)
+    if (size > longest_record) {
       fail(name, ": the saved result is corrupt, or its query needs a larger --memory");
+    }
     bytes = head(kOpeningSize + size);
     if (bytes.size() < kOpeningSize + size) throw Malformed();
     bytes.append(kPadding, '\0');
@@ -174,8 +176,9 @@ void Reader::check_subject(Subject subject, const std::string& name, bool baseli
     fail(name, " was saved with a different query (it differs in ", differences(found, wanted), ')',
          wanted == Query{} ? "; it brings its own only from a plain file or the first pipe" : "");
   }
-  if (baseline && subject.leaders)
+  if (baseline && subject.leaders) {
     fail(name, ": saved leaders lack the other keys, so they cannot be a baseline");
+  }
   if (subject.leaders != expected_.leaders ||
       (subject.leaders &&
        (subject.compared != expected_.compared || subject.query.order != expected_.query.order))) {

@@ -30,8 +30,9 @@ void Writer::make_room(size_t payload_size) {
 void Writer::add(const aggregate::Entry& entry) {
   const std::string_view key = entry.key;
   const size_t longest = (3 + state_words_) * kLongestVarint + key.size();
-  if (size_ != 0 && kBlockHeadSize + size_ + longest + kChecksumSize > kLargestBlock)
+  if (size_ != 0 && kBlockHeadSize + size_ + longest + kChecksumSize > kLargestBlock) {
     write_block(BlockType::entries);
+  }
   make_room(size_ + longest);
 
   const std::string_view previous(previous_key_.data(), previous_size_);

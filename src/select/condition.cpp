@@ -50,8 +50,9 @@ Condition::Condition(std::string_view source, const text::CaseFolder* folder) : 
     test_ = op.starts_with('<') ? Test::below : Test::above;
     or_equal_ = op.ends_with('=');
     const std::optional<Decimal> number = parse_decimal(trim_spaces(value));
-    if (!number)
+    if (!number) {
       fail_usage("bad filter ", quote(source), ": expected a number after ", op, ", not ", quote(value));
+    }
     number_ = *number;
   } else {
     set_text(trim_spaces(value));

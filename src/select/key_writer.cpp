@@ -100,8 +100,9 @@ size_t KeyWriter::take_replaced_slice(const Draft& draft, size_t first) {
 
 std::string_view KeyWriter::replace(std::string_view field, std::string_view place) {
   try {
-    for (const text::Replacer& replacer : recipe_.replacers)
+    for (const text::Replacer& replacer : recipe_.replacers) {
       field = replacer.apply(field, matcher_, scratch_);
+    }
     return field;
   } catch (const Error& error) {
     throw KeyFailure{place, error.what()};

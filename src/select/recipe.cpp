@@ -28,10 +28,12 @@ class RecipeWriter {
   RecipeWriter(const Query& query, Recipe& recipe) : query_(query), recipe_(recipe) {}
 
   void add_filters() {
-    for (const std::string& source : query_.filters.grep)
+    for (const std::string& source : query_.filters.grep) {
       recipe_.line_filters.push_back({pattern(source), true});
-    for (const std::string& source : query_.filters.exclude)
+    }
+    for (const std::string& source : query_.filters.exclude) {
       recipe_.line_filters.push_back({pattern(source), false});
+    }
     if (query_.regex) recipe_.regex = pattern(*query_.regex);
     for (const std::string& source : query_.filters.where) {
       Condition condition(source, recipe_.folder.get());
@@ -150,10 +152,12 @@ class RecipeWriter {
   }
 
   void add_splitter(size_t fields) {
-    if (fields > 1)
+    if (fields > 1) {
       fail_usage("--words, --tokens and --ngrams split one field, not ", fields, "; name it with -k");
-    if (query_.ngrams > kBatchSize)
+    }
+    if (query_.ngrams > kBatchSize) {
       fail_usage("bad --ngrams ", query_.ngrams, ": expected 1 to ", kBatchSize);
+    }
     recipe_.splitter.emplace(query_.split == Split::tokens ? Split::tokens : Split::words);
     recipe_.ngrams = std::max(query_.ngrams, 1U);
   }

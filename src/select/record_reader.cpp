@@ -17,8 +17,9 @@ constexpr std::array<Verdict, kBatchSize> kAllParsed{};
 static_assert(Verdict{} == Verdict::parsed);
 
 std::string number_problem(std::string_view text, Number::Status status) {
-  if (status == Number::Status::too_large)
+  if (status == Number::Status::too_large) {
     return concat(quote(text), " is too large: a value must be below 10^20");
+  }
   if (status == Number::Status::ambiguous) {
     return concat(quote(text), " is ambiguous: its mark may be a decimal point, or may group thousands");
   }
@@ -51,8 +52,9 @@ void RecordReader::start(const input::Chunk& chunk, const formats::Layout& layou
   if (&layout != layout_ || chunk.input != input_) {
     parser_ = layout.parser();
     clock_.reset();
-    if (recipe_.time)
+    if (recipe_.time) {
       clock_ = std::make_unique<Clock>(Clock{TimeReader(layout.times_are_utc, layout.date_order)});
+    }
     if (recipe_.every) clock_->buckets.emplace(*recipe_.every);
     input_ = chunk.input;
     layout_ = &layout;
@@ -98,8 +100,9 @@ void RecordReader::note_fields() {
   for (size_t row = 0; row < batch.size && fields_seen_ != all_fields_; ++row) {
     if (batch.verdicts[row] != Verdict::parsed) continue;
     fields_seen_ |= kRecordSeen;
-    for (size_t i = 0; i < batch.columns.size(); ++i)
+    for (size_t i = 0; i < batch.columns.size(); ++i) {
       fields_seen_ |= is_missing(batch.columns[i][row]) ? 0 : field_bit(i);
+    }
   }
 }
 
@@ -179,8 +182,9 @@ void RecordReader::read_times() {
       return false;
     }
     if (!baseline_ &&
-        ((recipe_.since && *time < *recipe_.since) || (recipe_.until && *time >= *recipe_.until)))
+        ((recipe_.since && *time < *recipe_.since) || (recipe_.until && *time >= *recipe_.until))) {
       return false;
+    }
     if (!clock_->buckets) return true;
     if (const int64_t start = clock_->buckets->start(time->seconds);
         start != bucket || bucket_field.empty()) {
@@ -209,8 +213,9 @@ void RecordReader::read_numbers(const Column& texts, Columns<Decimal>::Column& n
 }
 
 void RecordReader::read_values() {
-  for (size_t i = 0; i < recipe_.numbers.size(); ++i)
+  for (size_t i = 0; i < recipe_.numbers.size(); ++i) {
     read_numbers(rows_[recipe_.numbers[i]], values_.numbers[i]);
+  }
   for (size_t i = 0; i < recipe_.texts.size(); ++i) {
     std::ranges::transform(std::span(rows_[recipe_.texts[i]]).first(rows_.size()), values_.texts[i].begin(),
                            [](std::string_view text) { return text == "-" ? kMissing : text; });

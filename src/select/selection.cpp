@@ -65,8 +65,9 @@ void Selection::check_fields_seen(uint64_t seen_mask, std::span<const std::strin
     if ((seen_mask & field_bit(i)) != 0) continue;
     const formats::FieldRef& field = request().fields[i];
     if (field.is_time()) fail("no record has a time; name its field with --time");
-    if (field.number == 0)
+    if (field.number == 0) {
       fail("no record has a field named ", quote(field.name), formats::suggestion(field.name, known_names));
+    }
     const bool is_a_name = std::ranges::count(known_names, concat(field.number)) != 0;
     fail("no record has a field ", field.number,
          is_a_name ? concat("; for the field of that name, write '\"", field.number, "\"'")

@@ -118,8 +118,9 @@ class EntryReader {
  private:
   bool decode(const char*& next, Entry& entry) const {
     entry = codec_.read(next);
-    if (entry.key.data() > end_ || entry.key.size() > static_cast<size_t>(end_ - entry.key.data()))
+    if (entry.key.data() > end_ || entry.key.size() > static_cast<size_t>(end_ - entry.key.data())) {
       return false;
+    }
     next = entry.key.data() + entry.key.size();
     return true;
   }

@@ -27,8 +27,9 @@ void merge(std::span<Cursor> cursors, const aggregate::StateLayout& layout, Entr
     return Player{cursors[cursor].next(heads[cursor]) ? key_prefix(heads[cursor].key) : kExhausted, cursor};
   };
   const auto beats = [&](const Player& a, const Player& b) {
-    if (a.prefix != b.prefix) [[likely]]
+    if (a.prefix != b.prefix) [[likely]] {
       return a.prefix < b.prefix;
+    }
     return a.prefix != kExhausted && heads[a.cursor].key < heads[b.cursor].key;
   };
 

@@ -17,8 +17,9 @@ Scatter::Scatter(Partitions& partitions, const EntryCodec& codec, size_t memory,
       stride_(std::max(memory / partitions.count(), codec.longest_preamble() + 2 * kBufferSlack)),
       buffers_(workspace.budget, stride_ * partitions.count()) {
   cursors_.reserve(partitions.count());
-  for (size_t i = 0; i < partitions.count(); ++i)
+  for (size_t i = 0; i < partitions.count(); ++i) {
     cursors_.push_back({buffer(i), buffer(i + 1) - kBufferSlack});
+  }
 }
 
 void Scatter::add(const Entries& entries) {

@@ -127,8 +127,9 @@ HWY_INLINE size_t split_with(Scanner& scanner, std::string_view text, std::span<
   if (at > std::numeric_limits<uint32_t>::max()) fail("a word, or the space between words, takes gigabytes");
   const size_t count = std::min(static_cast<size_t>(next - bounds.data()) / 2, words.size());
 #pragma GCC unroll 4
-  for (size_t i = 0; i < count; ++i)
+  for (size_t i = 0; i < count; ++i) {
     words[i] = {text.data() + bounds[2 * i], bounds[2 * i + 1] - bounds[2 * i]};
+  }
   return count;
 }
 

@@ -97,8 +97,9 @@ std::optional<Decimal> read_short(std::string_view text, char decimal_mark) {
   uint64_t digits = 0;
   size_t at = 0;
   const auto add_digits = [&] {
-    for (; at < text.size() && is_digit(text[at]); ++at)
+    for (; at < text.size() && is_digit(text[at]); ++at) {
       digits = digits * 10 + static_cast<uint64_t>(text[at] - '0');
+    }
   };
   add_digits();
   size_t places = 0;

@@ -83,8 +83,9 @@ std::optional<Instant> TimeReader::read_changed(std::string_view padded) {
   }
   const int64_t time = time_of(days_[slot], second, zone_offset_);
   const bool whole_seconds = date_size_ + kClockSize + zone.size() == padded.size();
-  if (whole_seconds && (zone_offset_ || utc_) && padded.size() <= sizeof(Latest::Words))
+  if (whole_seconds && (zone_offset_ || utc_) && padded.size() <= sizeof(Latest::Words)) {
     remember(padded, time - second);
+  }
   return Instant{time, nanoseconds};
 }
 

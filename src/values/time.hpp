@@ -32,8 +32,9 @@ class TimeReader {
 
   std::optional<Instant> read(std::string_view padded) {
     const int32_t second = read_clock(padded.data() + date_size_);
-    if (padded.size() != latest_.size || !latest_.matches(padded.data()) || second < 0)
+    if (padded.size() != latest_.size || !latest_.matches(padded.data()) || second < 0) {
       return read_changed(padded);
+    }
     return Instant{latest_.midnight + second};
   }
 
@@ -57,8 +58,9 @@ class TimeReader {
     bool matches(const char* padded) const {
       uint64_t differences = 0;
 #pragma GCC unroll 4
-      for (size_t i = 0; i < text.size(); ++i)
+      for (size_t i = 0; i < text.size(); ++i) {
         differences |= (load<uint64_t>(padded + 8 * i) ^ text[i]) & mask[i];
+      }
       return differences == 0;
     }
 

@@ -57,8 +57,9 @@ std::chrono::seconds parse_span(std::string_view text) {
   do {
     const std::optional<Decimal> amount = scan_amount(parts);
     const uint64_t unit = seconds_in(parts.letters());
-    if (!amount || unit == 0)
+    if (!amount || unit == 0) {
       fail_usage(quote(text), " is not a span: expected one like 30s, 30m, 2h, 7d or 1w");
+    }
     if (*amount % kDecimalOne * unit % kDecimalOne != 0) {
       fail_usage("the span ", quote(text), " is not a whole number of seconds");
     }

@@ -12,8 +12,9 @@ namespace {
 std::vector<std::string> all_lines(std::string_view text) {
   std::vector<std::string> lines;
   std::array<std::string_view, kBatchSize> batch;
-  while (const size_t count = split_lines(text, batch))
+  while (const size_t count = split_lines(text, batch)) {
     lines.insert(lines.end(), &batch[0], &batch[0] + count);
+  }
   return lines;
 }
 

@@ -88,8 +88,9 @@ TEST(Csv, NamesWhatIsWrong) {
       {"\"a\",\"b\"\r\"1\",\"2\"\r", "a", "its lines end with CR alone"},
       {"a,b\n", "", "no column has the name of a time"},
   };
-  for (const auto& one : cases)
+  for (const auto& one : cases) {
     expect_error(Error::Kind::failure, one[2], [&] { table_of(one[0], {one[1]}); });
+  }
   expect_error(Error::Kind::failure, "--format csv", [] { table_of("\"a\"\t\"b\"\n", {"a"}, Format::tsv); });
 }
 

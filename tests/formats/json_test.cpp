@@ -39,8 +39,9 @@ TEST(Json, FindsValues) {
       {std::string(3, '\0') + R"({"a":-1e+5})", "a", "-1e+5"},
       {R"({"t":1,"ts":2,"time":null})", "", "2"},
   };
-  for (const auto& [line, path, value] : cases)
+  for (const auto& [line, path, value] : cases) {
     EXPECT_EQ(read_json(line, {{0, path}}), Strings{value}) << line;
+  }
   EXPECT_EQ(read_json("{\"a\":1,\"b\":2}\n \n[3]\n", {{2, ""}, {1, ""}, {0, "b"}}),
             (Strings{"2|1|2", "~|3|~"}));
 }

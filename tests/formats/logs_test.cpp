@@ -182,8 +182,9 @@ TEST(Access, Routes) {
   const Lines pieces{"/", "/", "/", "1", "aB09cdef", "x", "-", "123e4567-e89b-12d3-a456-426614174000"};
   expect_model("route", {.log_format = "$uri"}, pieces, [](const std::string& path) {
     std::string route;
-    for (const std::string& segment : split_at(path, '/'))
+    for (const std::string& segment : split_at(path, '/')) {
       route += concat('/', is_identifier(segment) ? ":id" : segment);
+    }
     return route.substr(1);
   });
 }

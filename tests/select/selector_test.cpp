@@ -148,8 +148,9 @@ TEST(Selector, MakesTheKeysAndValuesAskedFor) {
        {"120|b", "60|a"}},
   };
   for (const Case& test : cases) {
-    for (const size_t piece : kPieceSizes)
+    for (const size_t piece : kPieceSizes) {
       EXPECT_EQ(Trial(test.query, test.text, piece).rows, test.rows) << test.text;
+    }
   }
 }
 
@@ -159,8 +160,9 @@ TEST(Selector, ReadsDatesInTheOrderThatATableShowsOrStops) {
     const auto read = [&](const std::string& rows) { return Trial(query, "time,k\n" + rows, piece); };
     EXPECT_EQ(read("05/01/2024,a\n01/05/2024,b\n25/01/2024,c\n").rows, Rows{"b"});
     EXPECT_EQ(read("05/01/2024,a\n01/05/2024,b\n01/25/2024,c\n").rows, Rows{"a"});
-    for (const char* rows : {"05/01/2024,a\n", "05/01/2024,a\n25/01/2024,b\n01/25/2024,c\n"})
+    for (const char* rows : {"05/01/2024,a\n", "05/01/2024,a\n25/01/2024,b\n01/25/2024,c\n"}) {
       EXPECT_NE(read(rows).fatal.find("'05/01/2024' is ambiguous"), std::string::npos) << rows;
+    }
   }
   std::string text = "time,k\n";
   while (text.size() <= formats::kHeadSize) text += "25/01/2024,a\n";
@@ -202,8 +204,9 @@ TEST(Selector, LimitsAreFatalAndHaveALine) {
       {{.split = Split::words, .replacements = {{slow, ""}}}, "3: the pattern"},
   };
   for (const auto& [query, start] : cases) {
-    for (const size_t piece : kPieceSizes)
+    for (const size_t piece : kPieceSizes) {
       EXPECT_EQ(Trial(query, text, piece).fatal.substr(0, start.size()), start);
+    }
   }
 }
 

@@ -97,8 +97,9 @@ TEST(Time, WhatCameBeforeChangesNothing) {
   for (size_t round = 0; round < 20'000; ++round) {
     std::string text = texts[round / 100 % texts.size()];
     constexpr std::string_view kBytes = "01259:., Z-";
-    if (round % 2 == 1)
+    if (round % 2 == 1) {
       text.replace(random() % (text.size() + 1), random() % 2, 1, kBytes[random() % kBytes.size()]);
+    }
     TimeReader fresh;
     ASSERT_EQ(reading_of(reader, text), reading_of(fresh, text)) << text;
   }
@@ -177,8 +178,9 @@ TEST(Units, SpansSizesAndBounds) {
     EXPECT_THROW(parse_size(text), Error) << text;
   }
   EXPECT_EQ(parse_time_bound("2h", {10'000, 5}), (Instant{2800, 5}));
-  for (const char* text : {"", "30", "2024", "01/02/2024"})
+  for (const char* text : {"", "30", "2024", "01/02/2024"}) {
     EXPECT_THROW(parse_time_bound(text, {}), Error) << text;
+  }
 }
 
 }  // namespace
