@@ -3,7 +3,7 @@ project(tallyho VERSION 0.1.0 DESCRIPTION "The exact top N of huge logs and text
 
 option(TALLYHO_TESTS "Build the tests" OFF)
 option(TALLYHO_BENCH "Build the benchmarks' programs" OFF)
-option(TALLYHO_FUZZ "Build only the parsers and their fuzzer, with clang" OFF)
+option(TALLYHO_FUZZ "Build only the fuzzer, with clang" OFF)
 option(TALLYHO_ONE_TARGET "Compile vector code only for the instruction set that the compiler assumes" OFF)
 option(TALLYHO_WERROR "Treat warnings as errors" OFF)
 set(TALLYHO_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize takes them")
@@ -39,9 +39,6 @@ pkg_check_modules(headers REQUIRED libhwy libxxhash)
 
 # The sources are compiled once, for the command, the shared library and the tests.
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.cpp)
-if(TALLYHO_FUZZ)
-  list(FILTER core_sources INCLUDE REGEX "/src/(base|formats|os|values)/[^/]*$")
-endif()
 add_library(tallyho_core STATIC ${core_sources})
 target_include_directories(tallyho_core PUBLIC include src)
 target_include_directories(tallyho_core SYSTEM PUBLIC ${headers_INCLUDE_DIRS})
