@@ -40,10 +40,19 @@ struct ShortKey {
 // hashing or comparing it takes no branch on its size, which would be hard to predict.
 constexpr size_t kMiddleKey = 4 * kShortKey;
 
-inline std::array<size_t, 4> piece_offsets(size_t size) {
+constexpr std::array<size_t, 4> piece_offsets(size_t size) {
   const size_t last = size - kShortKey;
-  return {0, std::min(kShortKey, last), std::min(2 * kShortKey, last), last};
+  const size_t third = last * 11 / 32;
+  return {0, third, last - third, last};
 }
+
+static_assert([] {
+  for (size_t size = kShortKey + 1; size <= kMiddleKey; ++size) {
+    const auto [first, second, third, last] = piece_offsets(size);
+    if (std::max({second - first, third - second, last - third}) > kShortKey) return false;
+  }
+  return true;
+}());
 
 using Hashes = std::array<uint64_t, kBatchSize>;
 
