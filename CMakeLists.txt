@@ -17,6 +17,8 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${TALLYHO_WERROR})
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+# Hot paths join tests with & on purpose, to avoid branches.
+add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-bitwise-instead-of-logical>)
 if(TALLYHO_SANITIZE)
   # The checks left out are slow to compile, and ASan finds most of what they would.
   add_compile_options(-fsanitize=${TALLYHO_SANITIZE} -fno-sanitize=null,vptr,object-size -fno-sanitize-recover=all)
