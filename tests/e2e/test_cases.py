@@ -10,8 +10,8 @@ from pathlib import Path
 from harness import CommandTest, release_only
 
 CASES = Path(__file__).resolve().parent / "cases"
-# A kernel limit on memory, or a million lines.
-TOO_MUCH_FOR_SANITIZERS = re.compile(r"in_1m|prlimit|(keys|seq|seq -f \S+) \d{7}")
+# A kernel limit on memory, or 400,000 lines and more.
+TOO_MUCH_FOR_SANITIZERS = re.compile(r"in_1m|prlimit|(keys|seq|seq -f \S+) ([4-9]\d{5}|\d{7})")
 
 
 class Cases(CommandTest):
