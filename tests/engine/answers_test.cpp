@@ -153,13 +153,12 @@ TEST(Answers, OnlyTheFinalSumMustFit) {
   std::string fall;
   for (int i = 0; i < 50; ++i) {
     rise += "99999999999999999999\n";
-    fall += "-99999999999999999998\n";
+    fall += concat("-99999999999999999998 a", '\0', "b\n");
   }
   EXPECT_EQ(ask(query, {{scratch.file(rise + fall)}}).rows, Rows{"100|50|0.5|"});
   expect_error(Error::Kind::failure, "10^20", [&] { ask(query, {{scratch.file(rise)}}); });
-  expect_error(Error::Kind::failure, "\\x00-99999999999999999998', which is too large", [&] {
-    ask({.keys = {"1", "1"}, .measures = query.measures}, {{scratch.file(fall)}});
-  });
+  expect_error(Error::Kind::failure, "key 'a\\x00b', which is too large",
+               [&] { ask({.keys = {"2"}, .measures = query.measures}, {{scratch.file(fall)}}); });
 }
 
 // Rounds of keys, each of which has `keys` different ones.
