@@ -42,7 +42,7 @@ constexpr size_t kCopyStep = 16;
 inline char* copy_padded(char* to, std::string_view from) {
   size_t done = 0;
   do {
-    std::memcpy(to + done, from.data() + done, kCopyStep);
+    std::memmove(to + done, from.data() + done, kCopyStep);  // `to` may lie in the padding of `from`.
     done += kCopyStep;
   } while (done < from.size());
   return to + from.size();

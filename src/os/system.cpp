@@ -4,7 +4,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdio>
+#include <cstring>
 
 namespace tallyho::os {
 namespace {
@@ -47,7 +49,16 @@ void* System::map(size_t size) {
 }
 
 void* System::remap(void* address, size_t size, size_t new_size) {
+#ifdef __SANITIZE_THREAD__
+  // TSan does not see mremap, and would report races with whoever had the pages before.
+  void* const moved = System::map(new_size);
+  if (moved == nullptr) return nullptr;
+  std::memcpy(moved, address, std::min(size, new_size));
+  System::unmap(address, size);
+  return moved;
+#else
   return null_on_failure(mremap(address, size, new_size, MREMAP_MAYMOVE));
+#endif
 }
 
 void System::unmap(void* address, size_t size) { munmap(address, size); }

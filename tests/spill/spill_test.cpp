@@ -34,8 +34,8 @@ class Spill : public ::testing::Test, public aggregate::EntrySink {
     for (size_t i = 0; i < entries.size(); ++i) received.emplace_back(entries[i].key, entries[i].count);
   }
 
-  const Options options;
-  const aggregate::StateLayout layout;
+  const Options options{};
+  const aggregate::StateLayout layout{};
   Budget budget{kMemory + kOtherBuffers};
   spill::TempFile temp{os::System::real(), ::testing::TempDir()};
   Monitor monitor{options};
