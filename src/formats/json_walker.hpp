@@ -46,8 +46,8 @@ class JsonWalker {
 
 // What lies between two tokens, without the white space around it.
 inline std::string_view between_json_tokens(const char* before, const char* after) {
-  do ++before;
-  while (is_json_space(*before));
+  ++before;
+  while (is_json_space(*before)) ++before;
   while (after > before && is_json_space(after[-1])) --after;
   return {before, after};
 }
