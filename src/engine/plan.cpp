@@ -30,8 +30,11 @@ size_t threads_wanted(const Survey& survey, const Session& session) {
   const uint64_t useful =
       survey.pipes != 0 || session.tuning().chunk_size != 0 ? UINT64_MAX : work / kBytesWorthAThread;
   if (useful <= 1) return 1;
-  return std::min<uint64_t>(
-      useful, session.options().threads != 0 ? session.options().threads : os::usable_processors());
+  // More threads than processors would only take turns, each with a table of its own.
+  const size_t processors =
+      session.tuning().processors != 0 ? session.tuning().processors : os::usable_processors();
+  const size_t asked = session.options().threads != 0 ? session.options().threads : processors;
+  return std::min<uint64_t>({useful, asked, processors});
 }
 
 input::ReadPlan plan_reading(const Survey& survey, const Session& session, size_t memory, size_t threads,

@@ -13,6 +13,7 @@ struct Tuning {
   os::System* system = &os::System::real();
   std::optional<aggregate::Hasher> hasher;
   size_t chunk_size = 0;  // If not 0, every thread that the budget allows is used too.
+  size_t processors = 0;  // If not 0, in place of the machine's.
 };
 
 // The resources of one run.

@@ -29,7 +29,8 @@ struct Conditions {
 
   Options options() const { return {.memory = memory, .strategy = strategy, .threads = threads}; }
   engine::Tuning tuning() const {
-    return {system, colliding ? std::optional(aggregate::Hasher::colliding()) : std::nullopt, chunk_size};
+    return {system, colliding ? std::optional(aggregate::Hasher::colliding()) : std::nullopt, chunk_size,
+            threads};
   }
 
   std::string text() const {
