@@ -66,8 +66,9 @@ Aggregator::Handover Aggregator::close(const std::function<bool(size_t)>& next_n
   }
   if (source_ == Source::sketches) return_partitions_to_fronts();
 
-  // Each lane of the next stage makes a few copies of a key, beside the memory that it is given.
-  const size_t copies = 6 * longest_key() + 16 * kKiB;
+  // Each lane of the next stage makes copies of a key beside the memory that it is given: in a heap, as the
+  // bar, in the steps to a sort key and in a merge, each in an arena that may be half as large again.
+  const size_t copies = 10 * longest_key() + 16 * kKiB;
   size_t spare = overflow_.workspace.budget.available() - overflow_.pool.stop_growing();
   const size_t lanes = source_ == Source::partitions
                            ? std::clamp<size_t>(spare / (4 * copies + 512 * kKiB), 1, intakes_.size())
