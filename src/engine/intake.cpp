@@ -129,7 +129,11 @@ void Intake::give_buffers_their_turn() {
   }
   front_.reset(overflow_.shares.front);
   front_.limit_keys(policy_.key_limit());
-  scatter_.emplace(overflow_.partitions, overflow_.codec, overflow_.shares.buffers, workspace);
+  // The reader stands in the small front's place, and takes from the buffers what that lacks.
+  const Shares& shares = overflow_.shares;
+  const size_t reader_memory = spill::EntryReader::memory(overflow_.codec, 8 * kKiB, front_.longest_key());
+  const size_t lack = std::min(reader_memory - std::min(reader_memory, shares.front), shares.buffers / 2);
+  scatter_.emplace(overflow_.partitions, overflow_.codec, shares.buffers - lack, workspace);
   spill::RunSource source(parked);
   spill::EntryReader reader(overflow_.codec, 8 * kKiB, front_.longest_key(), workspace.budget);
   reader.open(source);

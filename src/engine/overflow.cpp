@@ -7,8 +7,9 @@
 namespace tallyho::engine {
 
 Shares Shares::of(Strategy strategy, size_t lanes, size_t memory, size_t sieve_memory) {
-  constexpr size_t kBookkeeping = 8 * kKiB;
-  const size_t lane = memory / lanes - std::min(memory / lanes / 2, sieve_memory + kBookkeeping / lanes);
+  // For the list of partitions, which grows with the memory; and again for the buffer that parks a front.
+  const size_t bookkeeping = std::clamp(memory / 64, 8 * kKiB, 64 * kKiB);
+  const size_t lane = memory / lanes - std::min(memory / lanes / 2, sieve_memory + bookkeeping / lanes);
   // Beyond this a front table leaves the cache, and many threads would hold many copies of the same keys.
   const size_t front_keys =
       std::clamp<size_t>(kMiB / lanes, 16 * kKiB, strategy == Strategy::hash ? 64 * kKiB : 256 * kKiB);
@@ -23,13 +24,13 @@ Shares Shares::of(Strategy strategy, size_t lanes, size_t memory, size_t sieve_m
   }
   if (strategy == Strategy::partition || memory < kRoomy) {
     // The small front stands in a sketch's place, or beside the buffers.
-    const size_t whole_lane = memory / lanes - kBookkeeping;
+    const size_t whole_lane = memory / lanes - bookkeeping;
     const size_t front = whole_lane / 10;
     const size_t buffers = std::min(whole_lane - front, std::max(32 * kMiB / lanes, 2 * kMiB));
     const bool in_turn = strategy != Strategy::partition;
     return {.lanes = lanes,
             .in_turn = in_turn,
-            .first_front = in_turn ? lane - kBookkeeping : front,
+            .first_front = in_turn ? lane - bookkeeping : front,
             .front = front,
             .front_keys = front_keys,
             .buffers = buffers,

@@ -207,6 +207,16 @@ TEST(Paths, TheSieveTakesAsManyPassesAsItMust) {
   }
 }
 
+TEST(Paths, AFrontThatFillsItsMemoryCanStillBeParked) {
+  Scratch scratch;
+  const Records records = records_of({{std::string(100, 'k'), 600}, {std::string(30 * kKiB, 'k'), 100}});
+  const Rows expected = Model(kEveryLine, records).rows();
+  const std::string file = scratch.file(text_of(records));
+  for (const size_t memory : {2 * kMiB, 3 * kMiB}) {
+    EXPECT_EQ(path_taken(kEveryLine, file, {memory}, expected), "partition 1 on disk");
+  }
+}
+
 TEST(Paths, TheBudgetDecidesWhatGoesToDisk) {
   Scratch scratch;
   const Records records = records_of({{std::string(900, 'k'), 16'000, 2}});
