@@ -9,8 +9,8 @@
 #include <string_view>
 #include <vector>
 
-#include "base/arena.hpp"
 #include "base/bytes.hpp"
+#include "memory/arena.hpp"
 
 namespace tallyho::aggregate {
 

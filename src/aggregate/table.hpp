@@ -12,7 +12,7 @@
 
 #include "aggregate/entries.hpp"
 #include "aggregate/hasher.hpp"
-#include "base/arena.hpp"
+#include "memory/arena.hpp"
 
 namespace tallyho::aggregate {
 

@@ -10,10 +10,10 @@
 #include <string_view>
 #include <vector>
 
-#include "base/arena.hpp"
 #include "base/bytes.hpp"
 #include "base/lines.hpp"
 #include "input/chunk.hpp"
+#include "memory/arena.hpp"
 #include "tallyho/query.hpp"
 #include "values/time_spelling.hpp"
 

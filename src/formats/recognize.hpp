@@ -4,9 +4,9 @@
 #include <memory>
 #include <string_view>
 
-#include "base/budget.hpp"
 #include "base/bytes.hpp"
 #include "formats/layout.hpp"
+#include "memory/budget.hpp"
 #include "tallyho/run.hpp"
 
 namespace tallyho::formats {

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "base/budget.hpp"
+#include "memory/budget.hpp"
 
 namespace tallyho::input {
 

@@ -6,9 +6,9 @@
 #include <span>
 #include <string>
 
-#include "base/budget.hpp"
 #include "input/chunk.hpp"
 #include "input/stream.hpp"
+#include "memory/budget.hpp"
 
 namespace tallyho::input {
 

@@ -4,7 +4,7 @@
 #include <span>
 #include <string_view>
 
-#include "base/budget.hpp"
+#include "memory/budget.hpp"
 
 namespace tallyho::input {
 

@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <span>
 
-#include "base/budget.hpp"
 #include "formats/layout.hpp"
+#include "memory/budget.hpp"
 #include "select/recipe.hpp"
 
 namespace tallyho::select {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "base/arena.hpp"
+#include "memory/arena.hpp"
 #include "select/columns.hpp"
 #include "select/recipe.hpp"
 #include "select/selected.hpp"

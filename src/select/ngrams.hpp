@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "base/arena.hpp"
+#include "memory/arena.hpp"
 
 namespace tallyho::select {
 

@@ -5,8 +5,8 @@
 #include <optional>
 #include <string_view>
 
-#include "base/arena.hpp"
 #include "formats/layout.hpp"
+#include "memory/arena.hpp"
 #include "select/columns.hpp"
 #include "select/problems.hpp"
 #include "select/report.hpp"

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "base/budget.hpp"
+#include "memory/budget.hpp"
 
 namespace tallyho::select {
 

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "base/budget.hpp"
+#include "memory/budget.hpp"
 #include "select/report.hpp"
 #include "select/selected.hpp"
 #include "select/selection.hpp"

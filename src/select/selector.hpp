@@ -2,9 +2,9 @@
 
 #include <memory>
 
-#include "base/budget.hpp"
 #include "formats/layout.hpp"
 #include "input/chunk.hpp"
+#include "memory/budget.hpp"
 #include "select/report.hpp"
 #include "select/selected.hpp"
 #include "select/selection.hpp"

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "base/arena.hpp"
+#include "memory/arena.hpp"
 #include "select/columns.hpp"
 #include "select/key_writer.hpp"
 #include "select/ngrams.hpp"

@@ -3,8 +3,8 @@
 #include <mutex>
 #include <vector>
 
-#include "base/budget.hpp"
 #include "base/bytes.hpp"
+#include "memory/budget.hpp"
 
 namespace tallyho::spill {
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "aggregate/hasher.hpp"
-#include "base/budget.hpp"
 #include "base/monitor.hpp"
+#include "memory/budget.hpp"
 #include "spill/temp_file.hpp"
 
 namespace tallyho::spill {

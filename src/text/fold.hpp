@@ -5,7 +5,7 @@
 #include <span>
 #include <string_view>
 
-#include "base/arena.hpp"
+#include "memory/arena.hpp"
 
 namespace tallyho::text {
 

@@ -4,8 +4,8 @@
 #include <memory>
 #include <string_view>
 
-#include "base/budget.hpp"
 #include "base/bytes.hpp"
+#include "memory/budget.hpp"
 #include "text/pattern.hpp"
 #include "text/pcre.hpp"
 

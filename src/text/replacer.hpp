@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "base/arena.hpp"
+#include "memory/arena.hpp"
 #include "tallyho/query.hpp"
 #include "text/matcher.hpp"
 #include "text/pattern.hpp"

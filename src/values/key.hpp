@@ -8,7 +8,7 @@
 #include <span>
 #include <string_view>
 
-#include "base/arena.hpp"
+#include "memory/arena.hpp"
 
 namespace tallyho {
 

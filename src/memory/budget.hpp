@@ -8,7 +8,7 @@
 #include <span>
 #include <utility>
 
-#include "base/mappings.hpp"
+#include "memory/mappings.hpp"
 #include "os/system.hpp"
 
 namespace tallyho {

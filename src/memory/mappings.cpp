@@ -1,4 +1,4 @@
-#include "base/mappings.hpp"
+#include "memory/mappings.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -1,4 +1,4 @@
-#include "base/budget.hpp"
+#include "memory/budget.hpp"
 
 #include <sys/mman.h>
 #include <unistd.h>

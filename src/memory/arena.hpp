@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "base/budget.hpp"
 #include "base/bytes.hpp"
+#include "memory/budget.hpp"
 
 namespace tallyho {
 

@@ -1,4 +1,4 @@
-#include "base/arena.hpp"
+#include "memory/arena.hpp"
 
 #include <algorithm>
 
