@@ -42,7 +42,7 @@ Session::Session(Options options, const Tuning& tuning)
     : options_(with_defaults(std::move(options))),
       tuning_(tuning),
       budget_(options_.memory, *tuning.system),
-      set_aside_(budget_, kProcessMemory + budget_.mappings().reserve()),
+      set_aside_(budget_, kProcessMemory),
       temp_(*tuning.system, options_.temp_dir, refusal_of_disk(options_)),
       monitor_(options_),
       workspace_{budget_, temp_, monitor_, tuning.hasher ? *tuning.hasher : aggregate::Hasher::random()} {}

@@ -18,6 +18,8 @@ void Budget::charge(size_t bytes) {
   } while (!used_.compare_exchange_weak(used, used + bytes));
   for (size_t peak = peak_; peak < used + bytes && !peak_.compare_exchange_weak(peak, used + bytes);) {
   }
+  // Spares are not charged, so they must give way.
+  mappings_.trim_spares(available() / 2);
 }
 
 Charge& Charge::operator=(Charge&& other) noexcept {

@@ -18,7 +18,7 @@ namespace tallyho {
 class Budget {
  public:
   explicit Budget(size_t limit, os::System& system = os::System::real())
-      : limit_(limit), system_(system), mappings_(system, limit >= 32 * kMiB) {}
+      : limit_(limit), system_(system), mappings_(system, limit / 16) {}
   ~Budget() { assert(used_ == 0); }
 
   // Throws an Error if the limit would be passed.
@@ -29,7 +29,6 @@ class Budget {
   size_t available() const { return limit_ - used_; }
   size_t peak() const { return peak_; }
   os::System& system() const { return system_; }
-  // Their reserve is for the owner to charge.
   Mappings& mappings() { return mappings_; }
 
  private:
