@@ -23,7 +23,7 @@ struct Command {
 
   Query query;
   Options options;
-  std::vector<Input> inputs;
+  InputList inputs;
   Input next_input;  // Gathers --range and --name until their file comes.
   bool implied_stdin = false;
 

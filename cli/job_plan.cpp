@@ -28,7 +28,7 @@ void rehearse(const Command& command) {
   Query query;
   if (!takes_saved_query(command.query)) query = command.query;
   const Input nothing{"/dev/null", std::ranges::any_of(command.inputs, &Input::baseline)};
-  save(query, {&nothing, 1}, {.path = "/dev/null", .leaders = command.destination.path.empty()});
+  save(query, {nothing}, {.path = "/dev/null", .leaders = command.destination.path.empty()});
 }
 
 }  // namespace

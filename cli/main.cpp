@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <chrono>
 #include <new>
+#include <utility>
 
 #include "command.hpp"
 #include "console.hpp"
@@ -36,9 +37,9 @@ Printing printing_for(const Command& command) {
 }
 
 void show_fields(const Command& command) {
-  for (const Input& input : command.inputs) {
+  for (bool first = true; const Input& input : command.inputs) {
     const FieldList list = list_fields(command.query, input, command.options);
-    if (&input != command.inputs.data()) write_output("\n");
+    if (!std::exchange(first, false)) write_output("\n");
     const std::string& name = input.name.empty() ? input.path : input.name;
     if (command.inputs.size() > 1) write_output("file: " + printable(name) + '\n');
     print_fields(list, {.terminal = output_terminal()}, write_output);

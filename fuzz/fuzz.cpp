@@ -183,7 +183,7 @@ void fuzz_saved(std::string_view bytes) {
   const std::array<Order, 3> orders{{{}, {.top = Order::kAll}, {.sort = "key", .reverse = true}}};
   for (const Order& order : orders) {
     try {
-      run({.order = order}, {&input, 1}, *printer, {.memory = 4 * kMiB, .threads = 1});
+      run({.order = order}, {input}, *printer, {.memory = 4 * kMiB, .threads = 1});
     } catch (const Error&) {  // Any other way to fail is a fault.
       return;
     }

@@ -1,35 +1,19 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
-#include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
 #include "tallyho/error.hpp"
+#include "tallyho/inputs.hpp"
 #include "tallyho/options.hpp"
 #include "tallyho/query.hpp"
 #include "tallyho/result.hpp"
 
 namespace tallyho {
 
-struct Input {
-  // Selects the lines that start in [begin, end), so that adjoining ranges share a file out. A file that
-  // cannot be split safely belongs whole to the range that begins at 0.
-  struct Range {
-    uint64_t begin = 0;
-    uint64_t end = 0;
-  };
-
-  std::string path;       // "-" is standard input.
-  bool baseline = false;  // Compared with the other inputs, rather than added to them.
-  std::string name;       // Stands for the path in messages and in recognising the format, if not empty.
-  std::optional<Range> range;
-};
-
 // Counts the inputs and hands the ranked rows to `sink`. Throws Error.
-TALLYHO_API Summary run(const Query& query, std::span<const Input> inputs, RowSink& sink,
+TALLYHO_API Summary run(const Query& query, const InputList& inputs, RowSink& sink,
                         const Options& options = {});
 
 struct FieldList {

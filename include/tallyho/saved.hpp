@@ -1,7 +1,6 @@
 // Saved results: count once, and merge later by giving the files as inputs to run() or save().
 #pragma once
 
-#include <span>
 #include <string>
 
 #include "tallyho/run.hpp"
@@ -24,7 +23,7 @@ struct Destination {
 };
 
 // Counts the inputs and writes the whole aggregate, with its query. Throws Error.
-TALLYHO_API Summary save(const Query& query, std::span<const Input> inputs, const Destination& destination,
+TALLYHO_API Summary save(const Query& query, const InputList& inputs, const Destination& destination,
                          const Options& options = {});
 
 // Whether the query says nothing of what to count, so that the first saved result among the inputs would.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <cstdint>
 #include <exception>
 #include <mutex>
@@ -13,6 +14,9 @@ namespace tallyho {
 // A run's line to its caller: progress goes out, and the request to stop comes in. Thread-safe.
 class Monitor {
  public:
+  // Whoever waits calls advance() this often.
+  static constexpr std::chrono::milliseconds kLongestWait{50};
+
   explicit Monitor(const Options& options) : options_(options) {}
 
   // Not while workers run.

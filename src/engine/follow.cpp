@@ -19,8 +19,8 @@ namespace {
 using Clock = input::Watch::Clock;
 
 // Looks only at the files that exist. A pipe may have nothing to show yet, so it gets room for gzip.
-input::Sources::Survey survey_live(std::span<const Input> inputs, Session& session) {
-  std::vector<Input> files;
+input::Sources::Survey survey_live(const InputList& inputs, Session& session) {
+  InputList files;
   size_t pipes = 0;
   for (const Input& input : inputs) {
     if (input.range) fail_usage("--range cannot be followed");
@@ -40,7 +40,7 @@ input::Sources::Survey survey_live(std::span<const Input> inputs, Session& sessi
   return survey;
 }
 
-Plan plan_live(const Task& task, std::span<const Input> inputs, Session& session) {
+Plan plan_live(const Task& task, const InputList& inputs, Session& session) {
   constexpr size_t kSlicesAndNotes = 24 * kKiB;
   session.set_aside(kSlicesAndNotes + inputs.size() * input::Watch::kMemoryPerName);
   Plan plan = make_plan(task, survey_live(inputs, session), inputs, session);
@@ -52,8 +52,7 @@ Plan plan_live(const Task& task, std::span<const Input> inputs, Session& session
 
 class Follower {
  public:
-  Follower(const Query& query, std::span<const Input> inputs, const Following& following,
-           const Options& options)
+  Follower(const Query& query, const InputList& inputs, const Following& following, const Options& options)
       : session_(options, {}),
         task_(saved::Subject{query, false, std::ranges::any_of(inputs, &Input::baseline)}),
         inputs_(inputs),
@@ -92,7 +91,7 @@ class Follower {
   }
 
  private:
-  const Input& input_of(const input::Tail& tail) const { return inputs_[tail.number() % inputs_.size()]; }
+  Input input_of(const input::Tail& tail) const { return inputs_[tail.number() % inputs_.size()]; }
 
   void read_backlog(input::Tail& tail) {
     if (tail.raw().is_pipe()) due_ = Clock::now() + interval_;
@@ -185,7 +184,7 @@ class Follower {
 
   Session session_;
   const Task task_;
-  std::span<const Input> inputs_;
+  const InputList& inputs_;
   std::chrono::milliseconds interval_;
   const Window window_;
   const Plan plan_;
@@ -202,7 +201,7 @@ class Follower {
 }  // namespace
 }  // namespace tallyho::engine
 
-tallyho::Summary tallyho::follow(const Query& query, std::span<const Input> inputs, RowSink& sink,
+tallyho::Summary tallyho::follow(const Query& query, const InputList& inputs, RowSink& sink,
                                  const Following& following, const Options& options) {
   return engine::Follower(query, inputs, following, options).run(sink);
 }

@@ -9,24 +9,11 @@
 #include "os/threads.hpp"
 
 namespace tallyho::engine {
-namespace {
 
-// The caller's list of inputs is part of the process too.
-size_t memory_of(std::span<const Input> inputs) {
-  constexpr size_t kOurs = 32;
-  size_t bytes = 0;
-  for (const Input& input : inputs) {
-    bytes += sizeof input + kOurs + (input.path.size() < 16 ? 0 : input.path.size() + 24);
-  }
-  return bytes;
-}
-
-}  // namespace
-
-Job::Job(const Query& query, std::span<const Input> inputs, const Options& options, const Tuning& tuning,
+Job::Job(const Query& query, const InputList& inputs, const Options& options, const Tuning& tuning,
          Scope scope)
     : session_(options, tuning), inputs_(inputs), scope_(scope) {
-  const bool compared = scope != Scope::part && std::ranges::any_of(inputs, &Input::baseline);
+  const bool compared = scope != Scope::part && inputs.has_baseline();
   // A mistake in the query is told at once, unless a saved result may yet give the query its meaning.
   const bool is_blank = takes_saved_query(query);
   saved::Subject subject{query, false, compared};
@@ -35,23 +22,11 @@ Job::Job(const Query& query, std::span<const Input> inputs, const Options& optio
   // Saved leaders may bring a comparison, and with it these columns.
   const bool sorts_a_comparison = query.order.sort == "change" || query.order.sort == "before";
   if (!is_blank && !sorts_a_comparison) task_.emplace(subject);
-  session_.set_aside(memory_of(inputs));
-  sources_.emplace(inputs, session_.budget(), session_.monitor());
+  session_.set_aside(input::Sources::memory(inputs));
+  sources_.emplace(inputs, session_.budget(), session_.monitor(), is_blank);
 
-  if (const std::optional<size_t> first = sources_->survey().saved) {
-    const saved::Subject found = saved::read_subject(
-        [&](size_t size) { return sources_->head(*first, size); }, input::name_of(inputs[*first]),
-        session_.budget().limit() / input::kRecordDivisor);
-    if (is_blank) {
-      const Order order = subject.query.order;
-      subject.query = found.query;
-      subject.query.order = order;
-      subject.query.filters.now = query.filters.now;
-      subject.query.reading.strict = query.reading.strict;
-      if (!query.reading.encoding.empty()) subject.query.reading.encoding = query.reading.encoding;
-    }
-    subject.leaders = found.leaders;
-    if (found.leaders) subject.compared = found.compared;
+  if (sources_->survey().saved) {
+    subject = saved::adopt_first(*sources_, std::move(subject), session_.budget());
     task_.reset();
   }
   if (!task_) task_.emplace(std::move(subject));
@@ -174,7 +149,7 @@ std::unique_ptr<rank::Ranker> Job::rank() {
   }
 }
 
-Summary run(const Query& query, std::span<const Input> inputs, RowSink& sink, const Options& options,
+Summary run(const Query& query, const InputList& inputs, RowSink& sink, const Options& options,
             const Tuning& tuning) {
   Job job(query, inputs, options, tuning);
   const std::unique_ptr<rank::Ranker> ranker = job.rank();
@@ -184,7 +159,7 @@ Summary run(const Query& query, std::span<const Input> inputs, RowSink& sink, co
 
 }  // namespace tallyho::engine
 
-tallyho::Summary tallyho::run(const Query& query, std::span<const Input> inputs, RowSink& sink,
+tallyho::Summary tallyho::run(const Query& query, const InputList& inputs, RowSink& sink,
                               const Options& options) {
   return engine::run(query, inputs, sink, options, {});
 }

@@ -17,7 +17,7 @@ class Job {
   // The totals of a part are not judged, and only a compared part keeps its baselines apart.
   enum class Scope : uint8_t { whole, part, compared_part };
 
-  Job(const Query& query, std::span<const Input> inputs, const Options& options, const Tuning& tuning,
+  Job(const Query& query, const InputList& inputs, const Options& options, const Tuning& tuning,
       Scope scope = Scope::whole);
 
   // One of these may be called, once.
@@ -37,7 +37,7 @@ class Job {
   bool read(aggregate::Lanes sinks, aggregate::ValueLists* lists = nullptr);
 
   Session session_;
-  std::span<const Input> inputs_;
+  const InputList& inputs_;
   Scope scope_;
   std::optional<Task> task_;
   std::optional<input::Sources> sources_;
@@ -47,9 +47,9 @@ class Job {
 };
 
 // As the public functions, with a Tuning.
-Summary run(const Query& query, std::span<const Input> inputs, RowSink& sink, const Options& options,
+Summary run(const Query& query, const InputList& inputs, RowSink& sink, const Options& options,
             const Tuning& tuning);
-Summary save(const Query& query, std::span<const Input> inputs, const Destination& destination,
+Summary save(const Query& query, const InputList& inputs, const Destination& destination,
              const Options& options, const Tuning& tuning);
 
 }  // namespace tallyho::engine

@@ -3,6 +3,7 @@
 #include "formats/recognize.hpp"
 #include "input/framer.hpp"
 #include "input/sources.hpp"
+#include "tallyho/run.hpp"
 
 namespace tallyho {
 
@@ -10,12 +11,13 @@ FieldList list_fields(const Query& query, const Input& input, const Options& opt
   engine::Session session(options, {});
   Budget& budget = session.budget();
   input::check_encoding(query.reading.encoding);
-  input::Sources sources({&input, 1}, budget, session.monitor());
+  const InputList inputs{input};
+  input::Sources sources(inputs, budget, session.monitor());
   const std::string name = input::name_of(input);
-  if (sources.survey().saved) fail(name, " is a saved result, which has no fields");
 
   const input::Decoding decoding{query.reading.encoding, 16 * kKiB, budget.available()};
   const std::unique_ptr<input::Stream> text = input::decode(sources.open(0), name, decoding, budget);
+  if (text->starts_with(input::kSavedMagic)) fail(name, " is a saved result, which has no fields");
   FieldList list;
   input::find_framing(*text, name, budget.limit() / input::kRecordDivisor,
                       [&](std::string_view head, input::HeadEnd end) {

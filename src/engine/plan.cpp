@@ -120,8 +120,7 @@ Plan frugal_plan(const Task& task, const Survey& survey, const Session& session)
 
 }  // namespace
 
-Plan make_plan(const Task& task, const Survey& survey, std::span<const Input> inputs,
-               const Session& session) {
+Plan make_plan(const Task& task, const Survey& survey, const InputList& inputs, const Session& session) {
   const size_t memory = session.options().memory;
   std::optional<Plan> plan = plan_within(memory, task, survey, session);
   if (!plan && survey.codec_memory <= input::kGzipMemory) plan = frugal_plan(task, survey, session);

@@ -15,7 +15,7 @@ struct Plan {
 };
 
 // Fails, with a budget that would do, if the inputs' decompressors leave no room to count.
-Plan make_plan(const Task& task, const input::Sources::Survey& survey, std::span<const Input> inputs,
+Plan make_plan(const Task& task, const input::Sources::Survey& survey, const InputList& inputs,
                const Session& session);
 
 }  // namespace tallyho::engine

@@ -6,7 +6,7 @@
 
 namespace tallyho::engine {
 
-Scan::Scan(const Task& task, std::span<const Input> inputs, aggregate::Lanes sinks, Budget& budget,
+Scan::Scan(const Task& task, const InputList& inputs, aggregate::Lanes sinks, Budget& budget,
            aggregate::ValueLists* lists)
     : task_(task), inputs_(inputs), budget_(budget), lists_(lists) {
   for (aggregate::EntrySink* sink : sinks) {
@@ -73,7 +73,7 @@ void Scan::pass_over(const input::Frame& frame) {
 
 Scan::Outcome Scan::process(Worker& worker, const Ledger& ledger, const input::Frame& frame) {
   const input::Chunk& chunk = frame.chunk;
-  const bool baseline = source(chunk.input).baseline;
+  const bool baseline = is_baseline(chunk.input);
   Outcome outcome{.last = frame.last};
   if (!frame.problem.empty()) {
     outcome.report.fatal = {0, frame.problem};
@@ -111,7 +111,7 @@ bool Scan::settle(Worker& worker, Ledger& ledger, const input::Frame& frame, Out
     if (report.problem && totals.first_problem.empty()) {
       totals.first_problem = place(input, ledger, *report.problem);
     }
-    if (ledger.seam) ledger.seam->join(report.edges, source(input).baseline, worker.maker);
+    if (ledger.seam) ledger.seam->join(report.edges, is_baseline(input), worker.maker);
     ledger.lines += report.lines;
     ++ledger.chunks_settled;
     if (last) return true;

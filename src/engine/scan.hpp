@@ -22,7 +22,7 @@ class Scan {
  public:
   // There is a thread for each sink. An input's number is its index, plus any multiple of the number of
   // inputs, which tells apart the files that one followed name stands for.
-  Scan(const Task& task, std::span<const Input> inputs, aggregate::Lanes sinks, Budget& budget,
+  Scan(const Task& task, const InputList& inputs, aggregate::Lanes sinks, Budget& budget,
        aggregate::ValueLists* lists = nullptr);
 
   // Thread-safe, as is consume().
@@ -73,7 +73,8 @@ class Scan {
     saved::Audit audit;  // Its totals serve text too.
   };
 
-  const Input& source(size_t input) const { return inputs_[input % inputs_.size()]; }
+  Input source(size_t input) const { return inputs_[input % inputs_.size()]; }
+  bool is_baseline(size_t input) const { return inputs_.is_baseline(input % inputs_.size()); }
   std::optional<input::Framing> recognize(size_t input, std::string_view head, input::HeadEnd end);
   Outcome process(Worker& worker, const Ledger& ledger, const input::Frame& frame);
   bool settle(Worker& worker, Ledger& ledger, const input::Frame& frame, Outcome outcome);
@@ -82,7 +83,7 @@ class Scan {
   std::string place(size_t input, const Ledger& ledger, const select::Problem& problem) const;
 
   const Task& task_;
-  std::span<const Input> inputs_;
+  const InputList& inputs_;
   Budget& budget_;
   aggregate::ValueLists* lists_;
   std::vector<std::unique_ptr<Worker>> workers_;

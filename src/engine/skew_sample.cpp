@@ -1,21 +1,19 @@
 #include "engine/skew_sample.hpp"
 
-#include <vector>
-
 #include "engine/scan.hpp"
 #include "input/reader.hpp"
 
 namespace tallyho::engine {
 namespace {
 
-std::vector<Input> evenly_spaced_pieces(const input::Sources& sources) {
+InputList evenly_spaced_pieces(const input::Sources& sources) {
   constexpr uint64_t kPieces = 48;
   constexpr uint64_t kPieceSize = 16 * kKiB;
   const uint64_t step = std::max(sources.survey().bytes / kPieces, kPieceSize);
-  std::vector<Input> pieces;
+  InputList pieces;
   uint64_t offset = step / 2;
   for (size_t index = 0; index < sources.size(); ++index) {
-    const Input& input = sources[index];
+    const Input input = sources[index];
     if (input.path == "-" || input.range) continue;
     // A range at 0 would take the whole of a file that cannot be split.
     for (; offset < sources.length(index); offset += step) {
@@ -30,7 +28,7 @@ std::vector<Input> evenly_spaced_pieces(const input::Sources& sources) {
 
 bool sample_looks_skewed(const Task& task, const input::Sources& sources, const Plan& plan,
                          const aggregate::Sieve& sieve, Session& session) {
-  const std::vector<Input> pieces = evenly_spaced_pieces(sources);
+  const InputList pieces = evenly_spaced_pieces(sources);
   Budget& budget = session.budget();
   aggregate::Table table(task.measures.layout(), session.workspace().hasher,
                          plan.counting - sieve.working_memory(), budget);

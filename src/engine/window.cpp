@@ -119,7 +119,8 @@ std::vector<Window::Stretch> Window::date_backlog(const Query& query, const Inpu
   }
   Dater dater(*this, query, input, {status.st_mtim.tv_sec, static_cast<uint32_t>(status.st_mtim.tv_nsec)},
               budget);
-  input::Sources sources({&input, 1}, budget, monitor);
+  const InputList inputs{input};
+  input::Sources sources(inputs, budget, monitor);
   input::ReadPlan alone = plan;
   alone.buffers = 1;
   input::Recognizer recognizer = std::bind_front(&Dater::recognize, &dater);

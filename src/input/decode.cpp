@@ -15,18 +15,39 @@ namespace {
 
 using namespace std::string_view_literals;
 
+// Also true of a stream that was cut inside `magic`, unless only one byte is left.
+bool has_magic(Stream& stream, std::string_view magic) {
+  if (stream.starts_with(magic)) return true;
+  const std::string_view all = stream.peek(0);
+  return all.size() > 1 && magic.starts_with(all);
+}
+
+bool is_zstd(Stream& raw) {
+  if (has_magic(raw, "\x28\xB5\x2F\xFD")) return true;
+  // A skippable frame, such as pzstd starts with.
+  const std::string_view head = raw.peek(1);
+  return !head.empty() && (head[0] & 0xF0) == 0x50 && raw.starts_with(concat(head[0], "\x2A\x4D\x18"));
+}
+
+// Text may start with "BZh" and a level too, so this takes in the mark of the first block, or of the end.
+bool is_bzip2(Stream& raw) {
+  constexpr size_t kStartSize = 4;
+  if (!raw.starts_with("BZh")) return false;
+  const std::string start(raw.peek(kStartSize).substr(0, kStartSize));
+  return start.back() >= '1' && start.back() <= '9' &&
+         (has_magic(raw, start + "1AY&SY") || has_magic(raw, start + "\x17rE8P\x90"));
+}
+
 const Compression* compression_of(Stream& raw) {
-  if (raw.starts_with("\x1F\x8B\x08")) return &kGzip;
-  // The second is the skippable frame that pzstd starts with.
-  if (raw.starts_with("\x28\xB5\x2F\xFD") || raw.starts_with("\x50\x2A\x4D\x18")) return &kZstd;
-  if (raw.starts_with("\xFD\x37zXZ\0"sv)) return &kXz;
-  // Text may start with "BZh" too, so this takes in the mark of the first block, or of the end.
-  for (char level = '1'; level <= '9' && raw.starts_with("BZh"); ++level) {
-    for (const std::string_view mark : {"1AY&SY", "\x17rE8P\x90"}) {
-      if (raw.starts_with(concat("BZh", level, mark))) return &kBzip2;
-    }
-  }
-  return nullptr;
+  if (has_magic(raw, "\x1F\x8B")) return &kGzip;
+  if (has_magic(raw, "\xFD\x37zXZ\0"sv)) return &kXz;
+  if (is_zstd(raw)) return &kZstd;
+  return is_bzip2(raw) ? &kBzip2 : nullptr;
+}
+
+// A transfer as text changes the end of the magic bytes.
+bool is_damaged_saved_result(Stream& stream) {
+  return has_magic(stream, kSavedMagic.substr(0, kSavedMagic.find('\r'))) && !stream.starts_with(kSavedMagic);
 }
 
 const char* announced_encoding(Stream& stream) {
@@ -204,6 +225,7 @@ std::unique_ptr<Stream> decode(std::unique_ptr<Stream> raw, const std::string& n
   if (const Compression* compression = compression_of(*text)) {
     text = std::make_unique<Decompressor>(std::move(text), *compression, name, decoding, budget);
   }
+  if (is_damaged_saved_result(*text)) fail(name, ": ", kSavedDamage);
   const char* encoding = announced_encoding(*text);
   if (encoding == nullptr && !decoding.encoding.empty() && !text->starts_with(kByteOrderMark) &&
       !text->starts_with(kSavedMagic)) {

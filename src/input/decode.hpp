@@ -23,6 +23,7 @@ constexpr size_t kUnforeseenCodecDivisor = 8;
 
 // The first bytes of a saved result, which is not text and so is never converted.
 constexpr std::string_view kSavedMagic = "\x89tallyho\r\n\x1A";
+constexpr std::string_view kSavedDamage = "the saved result is cut short or corrupt";
 
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 

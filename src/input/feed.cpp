@@ -7,7 +7,8 @@ namespace tallyho::input {
 
 Feed::Feed(Sources& sources, size_t index, const Recognizer& recognizer, const ReadPlan& plan, Budget& budget)
     : chunk_size_(plan.chunk_size) {
-  const std::string name = name_of(sources[index]);
+  const Input input = sources[index];
+  const std::string name = name_of(input);
   std::unique_ptr<FileStream> raw = sources.open(index);
   file_ = raw.get();
   text_ = decode(std::move(raw), name, plan.decoding, budget);
@@ -15,7 +16,7 @@ Feed::Feed(Sources& sources, size_t index, const Recognizer& recognizer, const R
   if (text_.get() == file_) extent_ = file_->remaining();
   if (extent_) text_->forget_peeked();
 
-  if (const std::optional<Input::Range>& range = sources[index].range) {
+  if (const std::optional<Input::Range>& range = input.range) {
     if (extent_ && framing.splittable) {
       extent_ = {line_start_from(range->begin), line_start_from(range->end)};
     } else if (range->begin != 0) {

@@ -16,7 +16,7 @@ std::string sibling(std::string_view path, std::string_view name) {
 
 }  // namespace
 
-Notifier::Notifier(std::span<const Input> inputs, os::System& system)
+Notifier::Notifier(const InputList& inputs, os::System& system)
     : inputs_(inputs), inotify_(system, inotify_init1(IN_NONBLOCK | IN_CLOEXEC), "inotify") {
   for (const Input& input : inputs) {
     const std::string directory = sibling(input.path, ".");
@@ -56,7 +56,7 @@ void Notifier::trace(const inotify_event& event, std::string_view name, std::vec
     if (!leaves && move.cookie == event.cookie) move.path = path;
   }
   for (size_t input = 0; leaves && input < inputs_.size(); ++input) {
-    const std::string& path = inputs_[input].path;
+    const std::string path = inputs_[input].path;
     if (directories_[input] == event.wd && path == sibling(path, name)) {
       moves.push_back({input, "", event.cookie});
     }

@@ -15,7 +15,7 @@ namespace tallyho::input {
 // it, and its failures are ignored.
 class Notifier {
  public:
-  Notifier(std::span<const Input> inputs, os::System& system);
+  Notifier(const InputList& inputs, os::System& system);
 
   // Readable while there are events to take.
   int descriptor() const { return inotify_.descriptor(); }
@@ -35,7 +35,7 @@ class Notifier {
  private:
   void trace(const inotify_event& event, std::string_view name, std::vector<Move>& moves) const;
 
-  std::span<const Input> inputs_;
+  const InputList& inputs_;
   os::File inotify_;
   std::vector<int> directories_;  // The subscription of each input's.
 };

@@ -3,44 +3,17 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
-#include "base/monitor.hpp"
 #include "input/decode.hpp"
-#include "input/stream.hpp"
-#include "os/relay.hpp"
-#include "tallyho/run.hpp"
+#include "input/file_stream.hpp"
+#include "tallyho/inputs.hpp"
 
 namespace tallyho::input {
 
 // As messages call it.
 std::string name_of(const Input& input);
-
-struct Extent {
-  uint64_t begin = 0;
-  uint64_t end = 0;
-};
-
-// The bytes of a pipe, or those of an extent of a file.
-class FileStream final : public Stream {
- public:
-  FileStream(os::File file, std::optional<Extent> extent, Budget& budget, Monitor& monitor);
-
-  // The part of a file that has been neither read nor skipped. None for a pipe.
-  std::optional<Extent> remaining();
-  // Thread-safe. Fails if the file has shrunk.
-  void read_at(std::span<char> into, uint64_t offset) const;
-
- private:
-  size_t produce(std::span<char> into) override;
-
-  os::File file_;
-  std::optional<Extent> extent_;
-  Monitor& monitor_;
-  std::optional<os::Relay> relay_;
-};
 
 // A run's inputs. Each file is fixed, by identity and length, when the run starts, so that every pass reads
 // the same bytes and a missing file fails the run before any work is done.
@@ -58,32 +31,45 @@ class Sources {
     std::optional<size_t> saved;  // The first saved result.
   };
 
-  Sources(std::span<const Input> inputs, Budget& budget, Monitor& monitor);
+  // `unpacks`: look for a saved result inside archives too, which takes time.
+  Sources(const InputList& inputs, Budget& budget, Monitor& monitor, bool unpacks = false);
+  Sources(InputList&&, Budget&, Monitor&, bool = false) = delete;
+
+  // What the list and its Sources take from malloc.
+  static size_t memory(const InputList& inputs) { return inputs.memory() + inputs.size() * sizeof(Fixed); }
 
   size_t size() const { return inputs_.size(); }
-  const Input& operator[](size_t index) const { return inputs_[index]; }
+  Input operator[](size_t index) const { return inputs_[index]; }
   // 0 for a pipe.
-  uint64_t length(size_t index) const { return fixed_[index].extent.end - fixed_[index].extent.begin; }
+  uint64_t length(size_t index) const { return fixed_[index].is_pipe() ? 0 : fixed_[index].length; }
   const Survey& survey() const { return survey_; }
 
   // Threads may open different inputs at once. A pipe can be opened only once.
   std::unique_ptr<FileStream> open(size_t index);
-  // Up to `size` of the first bytes of an input that the survey looked at.
+  // Up to `size` of the first decoded bytes of a file or of the first pipe, which stay unread.
   std::string head(size_t index, size_t size);
 
  private:
   struct Fixed {
     ino_t inode = 0;
-    Extent extent;  // Empty for a pipe.
+    uint64_t length = UINT64_MAX;
+
+    bool is_pipe() const { return length == UINT64_MAX; }
   };
 
   void inspect(size_t index);
-  void fix(size_t index, const struct stat& status);
+  void fix(size_t index, const Input& input, const struct stat& status);
+  void claim_pipe(const Input& input, const struct stat& status);
+  void inspect_head(size_t index, Stream& raw);
+  bool unpacks_to_saved(size_t index);
 
-  std::span<const Input> inputs_;
+  const InputList& inputs_;
   Budget& budget_;
   Monitor& monitor_;
+  bool unpacks_;
   std::vector<Fixed> fixed_;
+  std::optional<uint64_t> standard_input_start_;
+  std::vector<std::pair<dev_t, ino_t>> pipes_claimed_;
   Survey survey_;
   // Looking at a pipe consumes its bytes, so it stays open. Later pipes wait their turn, since their
   // writers may be waiting for ours.

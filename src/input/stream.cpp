@@ -38,7 +38,7 @@ size_t Stream::fill(std::span<char> into) {
 void Stream::look_further(size_t size) {
   if (begin_ != 0) std::memmove(ahead_.data(), ahead_.data() + begin_, end_ - begin_);
   end_ -= std::exchange(begin_, 0);
-  ahead_.resize(std::max(size + kPadding, ahead_.size()));
+  ahead_.resize(size + kPadding);
   end_ += pull({ahead_.data() + end_, ahead_.size() - kPadding - end_});
 }
 

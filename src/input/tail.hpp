@@ -41,7 +41,7 @@ class Tail {
   void start_framing(const Recognizer& recognizer);
   std::optional<Frame> frame(std::span<char> piece, uint64_t limit);
 
-  const Input& input_;
+  const Input input_;
   size_t number_;
   const ReadPlan& plan_;
   Budget& budget_;

@@ -19,10 +19,6 @@ using namespace std::chrono_literals;
 // How long a file that was rotated away may be quiet before it is given up.
 constexpr auto kLinger = 60s;
 
-bool is_same_file(const struct stat& a, const struct stat& b) {
-  return a.st_ino == b.st_ino && a.st_dev == b.st_dev;
-}
-
 auto change_time(const struct stat& status) {
   return std::pair(status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
 }
@@ -43,7 +39,7 @@ size_t files_to_keep_open(size_t names) {
 
 }  // namespace
 
-Watch::Watch(std::span<const Input> inputs, const ReadPlan& plan, Note note, Budget& budget, Monitor& monitor)
+Watch::Watch(const InputList& inputs, const ReadPlan& plan, Note note, Budget& budget, Monitor& monitor)
     : inputs_(inputs),
       plan_(plan),
       note_(std::move(note)),
@@ -68,7 +64,7 @@ void Watch::look_at_names() {
 Watch::Followed* Watch::find(size_t name, const struct stat& status) {
   const auto found = std::ranges::find_if(files_, [&](const Followed& followed) {
     const bool is_baseline = inputs_[name].baseline || inputs_[followed.name].baseline;
-    return is_baseline ? followed.name == name : is_same_file(followed.status, status);
+    return is_baseline ? followed.name == name : os::is_same_file(followed.status, status);
   });
   return found == files_.end() ? nullptr : &*found;
 }
@@ -81,7 +77,7 @@ void Watch::recover(const Notifier::Move& move) {
 }
 
 void Watch::look_at(size_t name) {
-  const Input& input = inputs_[name];
+  const Input input = inputs_[name];
   struct stat status {};
   if ((input.path == "-" ? fstat(STDIN_FILENO, &status) : stat(input.path.c_str(), &status)) != 0) {
     return miss(name);
@@ -101,7 +97,7 @@ void Watch::look_at(size_t name) {
 }
 
 std::optional<os::File> Watch::open(size_t name) {
-  const std::string& path = inputs_[name].path;
+  const std::string path = inputs_[name].path;
   if (path == "-") {
     if (names_[name].files != 0) lseek(STDIN_FILENO, 0, SEEK_SET);
     return os::File::open(budget_.system(), path);
@@ -113,7 +109,7 @@ std::optional<os::File> Watch::open(size_t name) {
 
 // A name that is absent for the instant of a rotation is not worth a word.
 void Watch::miss(size_t name) {
-  const Input& input = inputs_[name];
+  const Input input = inputs_[name];
   const Name::State before = std::exchange(names_[name].state, Name::State::absent);
   const bool at_start = before == Name::State::fresh;
   if (input.baseline || (at_start && errno != ENOENT)) os::fail_with_errno("open", name_of(input));
@@ -158,7 +154,7 @@ bool Watch::prepare(Followed& followed) {
   if (tail.raw().file() == nullptr && followed.is_named) {
     if (!followed.has_changed) return false;
     std::optional<os::File> file = open(followed.name);
-    if (!file || !is_same_file(file->status(), followed.status)) return false;
+    if (!file || !os::is_same_file(file->status(), followed.status)) return false;
     tail.raw().reopen(std::move(*file));
   }
   followed.has_changed = false;

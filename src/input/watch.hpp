@@ -22,7 +22,7 @@ class Watch {
   // What it takes from malloc for each name, with the layout of its file.
   static constexpr size_t kMemoryPerName = 1536;
 
-  Watch(std::span<const Input> inputs, const ReadPlan& plan, Note note, Budget& budget, Monitor& monitor);
+  Watch(const InputList& inputs, const ReadPlan& plan, Note note, Budget& budget, Monitor& monitor);
 
   // Hands `read` each tail that has something new, oldest first.
   void visit(const std::function<void(Tail&)>& read);
@@ -57,7 +57,7 @@ class Watch {
   bool prepare(Followed& followed);
   void keep_within_descriptors();
 
-  std::span<const Input> inputs_;
+  const InputList& inputs_;
   const ReadPlan& plan_;
   Note note_;
   Budget& budget_;

@@ -9,6 +9,7 @@
 #include <system_error>
 #include <utility>
 
+#include "base/bytes.hpp"
 #include "base/fail.hpp"
 
 namespace tallyho::os {
@@ -34,11 +35,23 @@ void fail_with_errno(std::string_view action, std::string_view name) {
   fail("cannot ", action, ' ', name, ": ", std::generic_category().message(errno));
 }
 
-File File::open(System& system, const std::string& path) {
-  if (path == "-") return {system, STDIN_FILENO, "standard input", false};
-  const int descriptor = system.open(path.c_str(), O_RDONLY | O_CLOEXEC, 0);
-  if (descriptor < 0) fail_with_errno("open", path);
-  return {system, descriptor, path};
+std::optional<struct stat> status_of(const std::string& path) {
+  struct stat status {};
+  if ((path == "-" ? fstat(STDIN_FILENO, &status) : stat(path.c_str(), &status)) != 0) return std::nullopt;
+  return status;
+}
+
+File File::open(System& system, const std::string& path, int flags) {
+  std::optional<File> file = try_open(system, path, flags);
+  if (!file) fail_with_errno("open", path);
+  return std::move(*file);
+}
+
+std::optional<File> File::try_open(System& system, const std::string& path, int flags) {
+  if (path == "-") return File(system, STDIN_FILENO, "standard input", false);
+  const int descriptor = system.open(path.c_str(), O_RDONLY | O_CLOEXEC | flags, 0);
+  if (descriptor < 0) return std::nullopt;
+  return File(system, descriptor, path);
 }
 
 File File::temporary(System& system, const std::string& directory) {
@@ -69,6 +82,13 @@ struct stat File::status() const {
   if (system_.fstat(descriptor_, &status) != 0) fail_with_errno("read", name_);
   return status;
 }
+
+bool File::is_readable(std::chrono::milliseconds patience) const {
+  pollfd readable{descriptor_, POLLIN, 0};
+  return poll(&readable, 1, static_cast<int>(patience.count())) > 0;
+}
+
+bool File::widen_pipe() const { return fcntl(descriptor_, F_SETPIPE_SZ, static_cast<int>(kMiB)) >= 0; }
 
 size_t File::read_some(std::span<char> into) {
   return transfer(*this, POLLIN, [&] { return system_.read(descriptor_, into.data(), into.size()); });

@@ -2,7 +2,9 @@
 
 #include <sys/stat.h>
 
+#include <chrono>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -14,8 +16,10 @@ namespace tallyho::os {
 // An open file. Calls retry what was interrupted or short, and throw an Error that names the file.
 class File {
  public:
-  // "-" is standard input.
-  static File open(System& system, const std::string& path);
+  // "-" is standard input. With O_NONBLOCK among the flags, a named pipe does not wait for its writer.
+  static File open(System& system, const std::string& path, int flags = 0);
+  // As open(), but none on a failure, with errno set.
+  static std::optional<File> try_open(System& system, const std::string& path, int flags = 0);
   // Private to this user and without a name, so that it cannot outlive the process.
   static File temporary(System& system, const std::string& directory);
 
@@ -27,6 +31,11 @@ class File {
   int descriptor() const { return descriptor_; }
   const std::string& name() const { return name_; }
   struct stat status() const;
+
+  // Waits this long at most for bytes or the end.
+  bool is_readable(std::chrono::milliseconds patience) const;
+  // With the default 64 KiB, a pipe's writer and reader mostly wait for each other. False if it is no pipe.
+  bool widen_pipe() const;
 
   // Whatever has arrived, at least one byte; 0 at the end.
   size_t read_some(std::span<char> into);
@@ -41,6 +50,16 @@ class File {
   std::string name_;
   bool owned_;
 };
+
+// "-" is standard input. None on a failure, with errno set.
+std::optional<struct stat> status_of(const std::string& path);
+
+inline bool is_same_file(const struct stat& a, const struct stat& b) {
+  return a.st_ino == b.st_ino && a.st_dev == b.st_dev;
+}
+
+// Up to and with the last slash, so empty for a bare name.
+inline std::string folder_of(const std::string& path) { return path.substr(0, path.rfind('/') + 1); }
 
 // Throws "cannot ACTION NAME: " and the text of errno.
 [[noreturn]] void fail_with_errno(std::string_view action, std::string_view name);

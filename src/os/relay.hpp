@@ -3,6 +3,7 @@
 #include <optional>
 #include <span>
 
+#include "base/bytes.hpp"
 #include "os/file.hpp"
 
 namespace tallyho::os {
@@ -16,14 +17,19 @@ class Relay {
   // None where `source` is not a pipe, or there are no descriptors to spare.
   static std::optional<Relay> open(System& system, const File& source);
 
+  // Whether read_some() has bytes without the source.
+  bool holds_bytes() const { return held_ != 0; }
   // As File::read_some().
   size_t read_some(File& source, std::span<char> into);
 
  private:
+  static constexpr size_t kMostHeld = 256 * kKiB;
+
   Relay(File outlet, File inlet) : outlet_(std::move(outlet)), inlet_(std::move(inlet)) {}
 
   File outlet_;
   File inlet_;
+  size_t held_ = 0;
 };
 
 }  // namespace tallyho::os

@@ -28,7 +28,7 @@ File Replacement::create(const std::string& path) {
   } else {
     const std::unique_ptr<char, decltype(&free)> resolved(realpath(path.c_str(), nullptr), free);
     target_ = resolved ? resolved.get() : path;
-    const std::string folder = target_.substr(0, target_.rfind('/') + 1);
+    const std::string folder = folder_of(target_);
     interim_ = concat(folder, ".tallyho-", getpid(), '-',
                       std::chrono::steady_clock::now().time_since_epoch().count());
     // A private file stays private.

@@ -4,6 +4,7 @@
 #include <type_traits>
 
 #include "base/varint.hpp"
+#include "tallyho/saved.hpp"
 
 namespace tallyho::saved {
 namespace {
@@ -178,3 +179,5 @@ std::string differences(const Query& a, const Query& b) {
 }
 
 }  // namespace tallyho::saved
+
+bool tallyho::takes_saved_query(const Query& query) { return saved::essence(query) == Query{}; }

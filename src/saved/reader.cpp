@@ -5,7 +5,8 @@
 #include "aggregate/hasher.hpp"
 #include "aggregate/pairs.hpp"
 #include "base/fail.hpp"
-#include "input/decode.hpp"
+#include "input/framer.hpp"
+#include "tallyho/saved.hpp"
 #include "values/key.hpp"
 
 namespace tallyho::saved {
@@ -16,9 +17,7 @@ using input::kSavedMagic;
 // The magic bytes and the version, which stand before each header.
 constexpr size_t kOpeningSize = kSavedMagic.size() + 1;
 
-[[noreturn]] void fail_damaged(const std::string& name) {
-  fail(name, ": the saved result is cut short or corrupt");
-}
+[[noreturn]] void fail_damaged(const std::string& name) { fail(name, ": ", input::kSavedDamage); }
 
 // Of the opening or block that starts with these kBlockHeadSize bytes.
 uint64_t element_size(const char* head) {
@@ -62,7 +61,7 @@ class BlockCutter final : public input::Cutter {
   }
 
   std::string_view unfinished() const override {
-    return closed_ && head_size_ == 0 ? "" : "the saved result is cut short or corrupt";
+    return closed_ && head_size_ == 0 ? "" : input::kSavedDamage;
   }
 
  private:
@@ -72,8 +71,7 @@ class BlockCutter final : public input::Cutter {
   bool closed_ = true;  // A range that begins past 0 has no blocks at all.
 };
 
-}  // namespace
-
+// Fails unless `head` starts with the magic bytes and a version that can be read.
 void check_version(std::string_view head, const std::string& name) {
   if (head.size() < kOpeningSize || !head.starts_with(kSavedMagic) || head[kSavedMagic.size()] == 0) {
     fail_damaged(name);
@@ -83,9 +81,9 @@ void check_version(std::string_view head, const std::string& name) {
   }
 }
 
-Subject read_subject(const std::function<std::string(size_t)>& head, const std::string& name,
-                     size_t longest_record) {
-  std::string bytes = head(kOpeningSize + kBlockHeadSize);
+Subject read_subject(input::Sources& sources, size_t index, size_t longest_record) {
+  const std::string name = input::name_of(sources[index]);
+  std::string bytes = sources.head(index, kOpeningSize + kBlockHeadSize);
   check_version(bytes, name);
   try {
     if (bytes.size() < kOpeningSize + kBlockHeadSize ||
@@ -96,7 +94,7 @@ Subject read_subject(const std::function<std::string(size_t)>& head, const std::
     if (size > longest_record) {
       fail(name, ": the saved result is corrupt, or its query needs a larger --memory");
     }
-    bytes = head(kOpeningSize + size);
+    bytes = sources.head(index, kOpeningSize + size);
     if (bytes.size() < kOpeningSize + size) throw Malformed();
     bytes.append(kPadding, '\0');
     const CheckedBlock block(std::string_view(bytes).substr(kOpeningSize, size));
@@ -104,6 +102,23 @@ Subject read_subject(const std::function<std::string(size_t)>& head, const std::
   } catch (const Malformed&) {
     fail_damaged(name);
   }
+}
+
+}  // namespace
+
+Subject adopt_first(input::Sources& sources, Subject asked, const Budget& budget) {
+  const Subject found =
+      read_subject(sources, sources.survey().saved.value(), budget.limit() / input::kRecordDivisor);
+  if (takes_saved_query(asked.query)) {
+    const Query given = std::exchange(asked.query, found.query);
+    asked.query.order = given.order;
+    asked.query.filters.now = given.filters.now;
+    asked.query.reading.strict = given.reading.strict;
+    if (!given.reading.encoding.empty()) asked.query.reading.encoding = given.reading.encoding;
+  }
+  asked.leaders = found.leaders;
+  if (found.leaders) asked.compared = found.compared;
+  return asked;
 }
 
 std::unique_ptr<input::Cutter> make_cutter() { return std::make_unique<BlockCutter>(); }
@@ -174,7 +189,7 @@ void Reader::check_subject(Subject subject, const std::string& name, bool baseli
   const Query wanted = essence(expected_.query);
   if (found != wanted) {
     fail(name, " was saved with a different query (it differs in ", differences(found, wanted), ')',
-         wanted == Query{} ? "; it brings its own only from a plain file or the first pipe" : "");
+         wanted == Query{} ? "; for it to bring its own, name it first" : "");
   }
   if (baseline && subject.leaders) {
     fail(name, ": saved leaders lack the other keys, so they cannot be a baseline");

@@ -1,23 +1,20 @@
 // A saved result is read as any input is: its blocks are the records, so they are decoded on all cores.
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <optional>
 
 #include "aggregate/measures.hpp"
 #include "input/chunk.hpp"
+#include "input/sources.hpp"
 #include "saved/format.hpp"
 #include "values/time_buckets.hpp"
 
 namespace tallyho::saved {
 
-// Fails unless the padded `head`, which starts with the magic bytes, is of a version that can be read.
-void check_version(std::string_view head, const std::string& name);
-
-// Reads the first header. `head(size)` gives up to that many of the input's first bytes.
-Subject read_subject(const std::function<std::string(size_t)>& head, const std::string& name,
-                     size_t longest_record);
+// Completes what was asked from the first saved result among the sources, which must have one. That says
+// whether they are leaders, and what to count unless `asked` does.
+Subject adopt_first(input::Sources& sources, Subject asked, const Budget& budget);
 
 std::unique_ptr<input::Cutter> make_cutter();
 // A block is longer than the record that it came from: it adds a state, escapes, and perhaps a value.

@@ -12,9 +12,10 @@ using namespace std::string_literals;
 
 struct Kind {
   std::string (*compress)(std::string);
-  size_t magic_size;  // With less than this, the bytes are taken for text.
+  size_t magic_size;    // With a change in these bytes, it is taken for text.
+  size_t shortest_cut;  // And so it is with fewer than these.
 };
-constexpr std::array<Kind, 4> kKinds{{{gzip, 3}, {zstd, 4}, {xz, 6}, {bzip2, 10}}};
+constexpr std::array<Kind, 4> kKinds{{{gzip, 2, 2}, {zstd, 4, 2}, {xz, 6, 2}, {bzip2, 10, 4}}};
 const Conditions kRoomForWindows{16 * kMiB};
 
 // Reads a byte at a time, as from a slow pipe.
@@ -47,7 +48,7 @@ void expect_good_advice(size_t memory, std::string_view cause, const auto& make_
 }
 
 TEST(Archives, MayHaveManyMembersAndPadding) {
-  for (const auto [compress, magic_size] : kKinds) {
+  for (const auto [compress, magic_size, shortest_cut] : kKinds) {
     const std::string bytes = compress("") + compress("a\nb") + compress("") + compress("c\na\n");
     for (const size_t zeros : {0, 1, 600}) {
       expect_rows({}, bytes + std::string(zeros, '\0'), {"2|a|", "1|bc|"}, kRoomForWindows);
@@ -64,11 +65,22 @@ TEST(Archives, GzipHeadersMayHaveEveryPart) {
   expect_rows({}, member + member, {"2|a|"}, {});
 }
 
+TEST(Archives, ZstdMayStartWithAnySkippableFrame) {
+  for (const char first : {'\x50', '\x5F'}) {
+    expect_rows({}, first + "\x2A\x4D\x18\1\0\0\0x"s + zstd("a\n"), {"1|a|"}, kRoomForWindows);
+  }
+}
+
+TEST(Archives, TextMayStartAsTheyDo) {
+  for (const std::string text : {"(", "BZh", "BZh9 1AY", "P*M"})
+    expect_rows({}, text, {"1|" + text + '|'}, {});
+}
+
 TEST(Archives, EveryCutIsAnError) {
   Scratch scratch;
-  for (const auto [compress, magic_size] : kKinds) {
+  for (const auto [compress, magic_size, shortest_cut] : kKinds) {
     const std::string member = compress("one\ntwo\ntwo\ntwo\n");
-    for (size_t size = magic_size; size < 2 * member.size(); ++size) {
+    for (size_t size = shortest_cut; size < 2 * member.size(); ++size) {
       if (size == member.size()) continue;
       SCOPED_TRACE(size);
       const Inputs inputs{{scratch.file("cut", (member + member).substr(0, size))}};
@@ -82,7 +94,7 @@ TEST(Archives, EveryCutIsAnError) {
 TEST(Archives, AChangedByteIsAnErrorOrHarmless) {
   Scratch scratch;
   Dice dice(1);
-  for (const auto [compress, magic_size] : kKinds) {
+  for (const auto [compress, magic_size, shortest_cut] : kKinds) {
     const std::string member = compress("one\ntwo\ntwo\ntwo\n");
     for (size_t at = magic_size; at < 2 * member.size(); ++at) {
       std::string bytes = member + member;
@@ -162,6 +174,50 @@ TEST(Encodings, BrokenTextIsAnError) {
     const Inputs inputs{{scratch.file(bytes)}};
     expect_error(Error::Kind::failure, message, [&] { ask({}, inputs); });
   }
+}
+
+TEST(InputLists, GiveBackWhatTheyTook) {
+  Inputs inputs;
+  for (size_t i = 0; i < 200; ++i) {
+    inputs.push_back({concat(std::string(i / 20 * 50, '/'), i * i), i % 7 == 3, i % 11 == 5 ? "name" : ""});
+  }
+  const InputList list = inputs;
+  ASSERT_EQ(list.size(), inputs.size());
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    EXPECT_EQ(list[i].path, inputs[i].path);
+    EXPECT_EQ(list[i].name, inputs[i].name);
+    EXPECT_EQ(list.is_baseline(i), inputs[i].baseline);
+  }
+}
+
+TEST(Pipes, OneThatIsNamedTwiceIsRefused) {
+  Scratch scratch;
+  const Input twice{scratch.pipe("a\n")};
+  const Inputs inputs{{scratch.pipe("b\n")}, twice, twice};
+  expect_error(Error::Kind::usage, "named twice", [&] { ask({}, inputs); });
+}
+
+TEST(Pipes, TheWaitForAWriterCanBeCancelled) {
+  Scratch scratch;
+  const std::string path = scratch.new_path();
+  ASSERT_EQ(mkfifo(path.c_str(), S_IRUSR), 0);
+  std::stop_source source;
+  source.request_stop();
+  Answer answer;
+  expect_error(Error::Kind::cancelled, "cancelled",
+               [&] { run({}, {{path}}, answer, {.stop = source.get_token()}); });
+}
+
+TEST(Files, AnEmptyOneStaysEmptyForTheRun) {
+  Scratch scratch;
+  const Inputs inputs{{scratch.file("")}, {scratch.file("a\n")}};
+  Options options;
+  options.on_progress = [&](const Progress& progress) {
+    if (progress.bytes_done != 0) std::ofstream(inputs[0].path) << "late\n";
+  };
+  Answer answer;
+  run({}, inputs, answer, options);
+  EXPECT_EQ(answer.rows, Rows{"1|a|"});
 }
 
 TEST(Ranges, ShareAnyFileOutWhereverItIsCut) {

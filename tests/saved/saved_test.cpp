@@ -136,14 +136,14 @@ TEST_F(Saved, AThousandMergeInOneMebibyteAndFewDescriptors) {
   setrlimit(RLIMIT_NOFILE, &usual);
 }
 
-// Without all of the magic bytes, a file is text.
 TEST_F(Saved, EveryCutAndEveryChangedByteIsAnError) {
   const std::string one = read_file(saved_text({.keys = {"1"}}, "a\nab\na\n"));
   const std::string two = one + one;
   Dice dice(1);
-  for (size_t at = kSavedMagic.size(); at < two.size(); ++at) {
+  for (size_t at = 2; at < two.size(); ++at) {
     SCOPED_TRACE(at);
     if (at != one.size()) expect_refusal("cut short", {{scratch.file("damaged", two.substr(0, at))}});
+    if (at < kSavedMagic.find('\r')) continue;  // With a change this early, it is text.
     std::string changed = two;
     changed[at] = static_cast<char>(changed[at] ^ 1 << dice.below(8));
     expect_refusal("saved result", {{scratch.file("damaged", changed)}});
@@ -173,7 +173,7 @@ TEST_F(Saved, OnlyResultsOfOneQueryMerge) {
   const std::string first = saved({.keys = {"1"}}, text);
   expect_refusal("different query", {{first}, {saved({.keys = {"2"}}, text)}});
   expect_refusal("different query", {{first}}, {.keys = {"1"}, .ignore_case = true});
-  expect_refusal("brings its own only from a plain file", {{scratch.file(gzip(read_file(first)))}});
+  expect_refusal("name it first", {{scratch.pipe("a b\n")}, {scratch.pipe(read_file(first))}});
 
   const std::string leaders = saved({.keys = {"1"}}, text, {}, {.leaders = true});
   expect_refusal("leaders", {{leaders}, {first}});
@@ -181,6 +181,15 @@ TEST_F(Saved, OnlyResultsOfOneQueryMerge) {
   expect_refusal("leaders", {{leaders}, text[0]});
   expect_refusal("leaders", {{leaders}}, {.order = {.top = 20}});
   expect_refusal("leaders", {{leaders}, {leaders, true}});
+}
+
+TEST_F(Saved, ACompressedOneBringsItsQuery) {
+  const std::string bytes = read_file(saved_text({.keys = {"2"}}, "a b\n"));
+  const Input log{scratch.file(gzip("c b\n"))};
+  for (const auto compress : {gzip, zstd, xz, bzip2}) {
+    EXPECT_EQ(ask({}, {log, {scratch.file(compress(bytes))}}, {16 * kMiB}).rows, Rows{"2|b|"});
+    EXPECT_EQ(ask({}, {{scratch.pipe(compress(bytes))}, log}, {16 * kMiB}).rows, Rows{"2|b|"});
+  }
 }
 
 TEST_F(Saved, CountsCannotOverflow) {

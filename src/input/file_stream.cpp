@@ -1,0 +1,39 @@
+#include "input/file_stream.hpp"
+
+#include <algorithm>
+
+#include "base/fail.hpp"
+
+namespace tallyho::input {
+
+FileStream::FileStream(os::File file, std::optional<Extent> extent, Budget& budget, Monitor& monitor)
+    : Stream(budget),
+      file_(std::move(file)),
+      extent_(extent),
+      monitor_(monitor),
+      relay_(extent ? std::nullopt : os::Relay::open(budget.system(), file_)) {}
+
+std::optional<Extent> FileStream::remaining() {
+  if (!extent_) return std::nullopt;
+  return Extent{extent_->begin - peek(0).size(), extent_->end};
+}
+
+void FileStream::read_at(std::span<char> into, uint64_t offset) const {
+  if (file_.read_at(into, offset) < into.size()) fail(file_.name(), " was truncated while it was being read");
+  monitor_.advance(into.size());
+}
+
+size_t FileStream::produce(std::span<char> into) {
+  if (extent_) {
+    into = into.first(std::min<uint64_t>(into.size(), extent_->end - extent_->begin));
+    read_at(into, extent_->begin);
+    extent_->begin += into.size();
+    return into.size();
+  }
+  while (!(relay_ && relay_->holds_bytes()) && !file_.is_readable(Monitor::kLongestWait)) monitor_.advance(0);
+  const size_t size = relay_ ? relay_->read_some(file_, into) : file_.read_some(into);
+  monitor_.advance(size);
+  return size;
+}
+
+}  // namespace tallyho::input

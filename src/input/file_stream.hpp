@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "base/monitor.hpp"
+#include "input/stream.hpp"
+#include "os/relay.hpp"
+
+namespace tallyho::input {
+
+struct Extent {
+  uint64_t begin = 0;
+  uint64_t end = 0;
+};
+
+// The bytes of a pipe, or those of an extent of a file.
+class FileStream final : public Stream {
+ public:
+  FileStream(os::File file, std::optional<Extent> extent, Budget& budget, Monitor& monitor);
+
+  // The part of a file that has been neither read nor skipped. None for a pipe.
+  std::optional<Extent> remaining();
+  // Thread-safe. Fails if the file has shrunk.
+  void read_at(std::span<char> into, uint64_t offset) const;
+
+ private:
+  size_t produce(std::span<char> into) override;
+
+  os::File file_;
+  std::optional<Extent> extent_;
+  Monitor& monitor_;
+  std::optional<os::Relay> relay_;
+};
+
+}  // namespace tallyho::input
