@@ -7,6 +7,7 @@
 
 #include "documents.hpp"
 #include "flags.hpp"
+#include "wording.hpp"
 
 namespace tallyho::cli {
 namespace {
@@ -86,14 +87,9 @@ void apply(const Flag& flag, int code, Value value, Command& command) try {
   refuse(as_typed(flag, code) + ": " + error.what());
 }
 
-void add_input(Command& command, const char* path) {
-  command.inputs.push_back(std::exchange(command.next_input, {}));
-  command.inputs.back().path = path;
-}
-
 void complete_inputs(Command& command) {
   command.implied_stdin = std::ranges::all_of(command.inputs, &Input::baseline);
-  if (command.implied_stdin) add_input(command, "-");
+  if (command.implied_stdin) command.add_input("-");
   Input& last = command.inputs.back();
   if (command.next_input.range) last.range = command.next_input.range;
   if (!command.next_input.name.empty()) last.name = command.next_input.name;
@@ -120,6 +116,11 @@ void check_combination(const Command& command) {
 
 }  // namespace
 
+Input& Command::add_input(std::string path) {
+  next_input.path = std::move(path);
+  return inputs.emplace_back(std::exchange(next_input, {}));
+}
+
 Command parse_command(std::span<char*> arguments) {
   const Syntax syntax;
   const int count = static_cast<int>(arguments.size());
@@ -133,7 +134,7 @@ Command parse_command(std::span<char*> arguments) {
     if (code == '?') refuse_unknown(arguments[static_cast<size_t>(optind - 1)]);
     if (code == ':') refuse_missing_value(optopt);
     if (code == kOperand) {
-      add_input(command, optarg);
+      command.add_input(optarg);
       continue;
     }
     const Flag& flag = *find_flag(code);
@@ -151,7 +152,7 @@ Command parse_command(std::span<char*> arguments) {
     apply(flag, code, value, command);
   }
   if (command.document != nullptr) return command;
-  while (optind < count) add_input(command, take_next());
+  while (optind < count) command.add_input(take_next());
   complete_inputs(command);
   check_combination(command);
   return command;

@@ -38,13 +38,11 @@ struct Command {
   bool follow = false;
   std::optional<std::chrono::seconds> window;
   std::optional<std::chrono::seconds> interval;
+
+  Input& add_input(std::string path);
 };
 
 // Throws an Error of the kind `usage`.
 Command parse_command(std::span<char*> arguments);
-
-[[noreturn]] inline void refuse(const std::string& message) { throw Error(Error::Kind::usage, message); }
-
-inline std::string in_quotes(std::string_view text) { return '\'' + std::string(text) + '\''; }
 
 }  // namespace tallyho::cli

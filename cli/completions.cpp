@@ -1,5 +1,6 @@
 #include "documents.hpp"
 #include "flags.hpp"
+#include "wording.hpp"
 
 namespace tallyho::cli {
 namespace {
@@ -19,7 +20,7 @@ struct Completers {
   }
 };
 
-std::string double_quoted(std::string_view text) { return '"' + escaped(text, "\"$\\", "\\") + '"'; }
+std::string double_quoted(std::string_view text) { return '"' + escaped(text, "\"$\\") + '"'; }
 
 std::string zsh_line(const std::string& form, const std::string& rest) {
   return "  " + double_quoted('*' + form + rest) + " \\\n";
@@ -47,9 +48,9 @@ std::string zsh_completion() {
   const Completers completers{"_files", "_files -/", "(", ")", " "};
   std::string text = "#compdef tallyho\n_arguments -s -S \\\n";
   for (const Flag& flag : flags()) {
-    std::string rest = '[' + escaped(flag.summary, "[]:", "\\") + ']';
+    std::string rest = '[' + escaped(flag.summary, "[]:") + ']';
     for (const std::string_view word : words_of(flag.value)) {
-      rest += ':' + escaped(word, ":", "\\") + ':' + completers.of(flag);
+      rest += ':' + escaped(word, ":") + ':' + completers.of(flag);
     }
     const bool valued = !flag.value.empty();
     if (flag.letter != 0) text += zsh_line(flag.short_form() + (valued ? "+" : ""), rest);

@@ -2,8 +2,6 @@
 #pragma once
 
 #include <string>
-#include <string_view>
-#include <vector>
 
 namespace tallyho::cli {
 
@@ -15,11 +13,5 @@ std::string man_page();
 std::string bash_completion();
 std::string zsh_completion();
 std::string fish_completion();
-
-// "a, b or c"
-std::string one_of(const std::vector<std::string_view>& words);
-
-// The text with `escape` in front of each of the `special` characters.
-std::string escaped(std::string_view text, std::string_view special, std::string_view escape);
 
 }  // namespace tallyho::cli

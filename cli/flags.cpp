@@ -1,11 +1,11 @@
 #include "flags.hpp"
 
-#include <algorithm>
 #include <array>
 #include <utility>
 
 #include "documents.hpp"
 #include "tallyho/units.hpp"
+#include "wording.hpp"
 
 namespace tallyho::cli {
 namespace {
@@ -25,12 +25,6 @@ void set_split(Command& command, const Value& /*value*/) {
 
 void add_keys(Command& command, const Value& value) {
   for (Field& field : value.fields()) command.query.keys.push_back(std::move(field));
-}
-
-void add_baseline(Command& command, const Value& value) {
-  command.inputs.push_back(std::exchange(command.next_input, {}));
-  command.inputs.back().path = value.filled();
-  command.inputs.back().baseline = true;
 }
 
 void generate(Command& command, const Value& value) {
@@ -182,7 +176,7 @@ constexpr auto kFlags = std::to_array<Flag>({
      .summary = "compare with a baseline, largest rise first",
      .detail = "Repeatable. With one measure, that is compared in place of the count. --since and --until "
                "leave the baseline alone.",
-     .common = true, .apply = add_baseline},
+     .common = true, .apply = [](C c, V v) { c.add_input(v.filled()).baseline = true; }},
 
     {.section = "Output",
      .name = "output", .letter = 'o', .value = "FORM", .choices = "table tsv csv json markdown uniq",
@@ -273,14 +267,5 @@ constexpr auto kFlags = std::to_array<Flag>({
 }  // namespace
 
 std::span<const Flag> flags() { return kFlags; }
-
-std::vector<std::string_view> words_of(std::string_view text) {
-  std::vector<std::string_view> words;
-  while (!text.empty()) {
-    words.push_back(text.substr(0, text.find(' ')));
-    text.remove_prefix(std::min(text.size(), words.back().size() + 1));
-  }
-  return words;
-}
 
 }  // namespace tallyho::cli

@@ -4,7 +4,6 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "command.hpp"
 #include "value.hpp"
@@ -28,7 +27,5 @@ struct Flag {
 };
 
 std::span<const Flag> flags();
-
-std::vector<std::string_view> words_of(std::string_view text);
 
 }  // namespace tallyho::cli

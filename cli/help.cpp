@@ -5,6 +5,7 @@
 
 #include "documents.hpp"
 #include "flags.hpp"
+#include "wording.hpp"
 
 namespace tallyho::cli {
 namespace {
@@ -19,8 +20,7 @@ constexpr std::string_view kSynopsis = "tallyho [OPTIONS] [FILE...]";
 constexpr std::string_view kDescription =
     "Counts lines, fields or words, and prints the most frequent. With no FILE, or with -, it reads standard "
     "input. It recognises access logs, JSON Lines, logfmt, CSV, TSV and W3C logs, compressed with gzip, "
-    "zstd, "
-    "xz or bzip2 or not at all. Every result is exact, whatever the memory and the number of threads.";
+    "zstd, xz or bzip2 or not at all. Every result is exact, whatever the memory and the number of threads.";
 
 constexpr size_t kShortExamples = 4;
 constexpr auto kExamples = std::to_array<Entry>({
@@ -85,7 +85,7 @@ std::string description(const Flag& flag) {
 }
 
 // One line of text for roff, which would take a leading dot as a request and a bare - as a hyphen.
-std::string roff(std::string_view text) { return "\\&" + escaped(text, "\\-", "\\") + '\n'; }
+std::string roff(std::string_view text) { return "\\&" + escaped(text, "\\-") + '\n'; }
 
 std::string roff_entry(std::string_view term, std::string_view meaning) {
   return ".TP\n.B " + roff(term) + roff(meaning);
@@ -133,24 +133,6 @@ std::string man_page() {
     text += roff_entry(term.substr(term.find('-')), description(flag));
   }
   return text + roff_section("EXIT STATUS", kExitCodes) + roff_section("ENVIRONMENT", kEnvironment);
-}
-
-std::string one_of(const std::vector<std::string_view>& words) {
-  std::string text;
-  for (size_t i = 0; i < words.size(); ++i) {
-    if (i > 0) text += i + 1 == words.size() ? " or " : ", ";
-    text += words[i];
-  }
-  return text;
-}
-
-std::string escaped(std::string_view text, std::string_view special, std::string_view escape) {
-  std::string result;
-  for (const char byte : text) {
-    if (special.find(byte) != std::string_view::npos) result += escape;
-    result += byte;
-  }
-  return result;
 }
 
 }  // namespace tallyho::cli

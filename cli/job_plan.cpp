@@ -4,6 +4,7 @@
 #include <chrono>
 
 #include "flags.hpp"
+#include "wording.hpp"
 
 namespace tallyho::cli {
 namespace {

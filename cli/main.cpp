@@ -13,6 +13,7 @@
 #include "live_view.hpp"
 #include "progress_line.hpp"
 #include "tallyho/follow.hpp"
+#include "wording.hpp"
 
 namespace tallyho::cli {
 namespace {

@@ -1,9 +1,10 @@
 #include "value.hpp"
 
 #include <charconv>
+#include <climits>
 
-#include "command.hpp"
 #include "tallyho/units.hpp"
+#include "wording.hpp"
 
 namespace tallyho::cli {
 namespace {
@@ -21,16 +22,17 @@ std::optional<uint64_t> whole_number(std::string_view text) {
 
 }  // namespace
 
-uint64_t Value::number(uint64_t least, uint64_t most) const {
+uint64_t Value::number() const {
   const std::optional<uint64_t> parsed = whole_number(text);
   if (!parsed) expected("a whole number", text);
-  if (*parsed < least) expected("at least " + std::to_string(least), text);
-  if (*parsed > most) expected("at most " + std::to_string(most), text);
   return *parsed;
 }
 
 unsigned Value::positive() const {
-  return static_cast<unsigned>(number(1, std::numeric_limits<unsigned>::max()));
+  const uint64_t parsed = number();
+  if (parsed == 0) expected("at least 1", text);
+  if (parsed > UINT_MAX) expected("at most " + std::to_string(UINT_MAX), text);
+  return static_cast<unsigned>(parsed);
 }
 
 const std::string& Value::filled() const {

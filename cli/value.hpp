@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <limits>
 #include <string>
 #include <vector>
 
@@ -15,7 +14,7 @@ struct Value {
   std::string second;  // Of a flag that takes two.
   size_t choice = 0;   // The place of `text` among the flag's choices.
 
-  uint64_t number(uint64_t least = 0, uint64_t most = std::numeric_limits<uint64_t>::max()) const;
+  uint64_t number() const;
   unsigned positive() const;
   const std::string& filled() const;
   char delimiter() const;
