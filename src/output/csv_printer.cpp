@@ -2,6 +2,7 @@
 
 #include "output/glyphs.hpp"
 #include "output/printers.hpp"
+#include "text/utf8.hpp"
 
 namespace tallyho::output {
 namespace {
@@ -18,8 +19,8 @@ bool would_run_as_formula(std::string_view text) {
   if (text.starts_with('\t') || text.starts_with('\r')) return true;
   text.remove_prefix(std::min(text.size(), text.find_first_not_of(" \n")));
   if (text.empty() || text == "-" || is_plain_number(text)) return false;
-  return std::u32string_view(U"=+-@\uFF1D\uFF0B\uFF0D\uFF20")
-             .find(static_cast<char32_t>(take_character(text).code)) != std::u32string_view::npos;
+  constexpr std::u32string_view kSigns = U"=+-@\uFF1D\uFF0B\uFF0D\uFF20";
+  return kSigns.find(text::first_character(text).code) != kSigns.npos;
 }
 
 class CsvPrinter final : public StreamPrinter {
@@ -39,11 +40,7 @@ class CsvPrinter final : public StreamPrinter {
   }
 
   void row(const Row& row) override {
-    out().put(row.numbers[0]);
-    for (const std::string_view number : row.numbers.subspan(1)) {
-      out().put(',');
-      out().put(number);
-    }
+    put_numbers(row, ',');
     for (const std::string_view key : row.keys) {
       out().put(',');
       put_text(key);
@@ -64,7 +61,11 @@ class CsvPrinter final : public StreamPrinter {
     if (formula) out().put('\'');
     while (!text.empty()) {
       const std::string_view piece = text.substr(0, std::min(text.find('"'), text.size() - 1) + 1);
-      on_terminal_ ? put_shown(out(), piece) : out().put(piece);
+      if (on_terminal_) {
+        put_shown(out(), piece);
+      } else {
+        out().put(piece);
+      }
       if (piece.ends_with('"')) out().put('"');
       text.remove_prefix(piece.size());
     }

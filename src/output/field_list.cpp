@@ -36,10 +36,10 @@ void print_fields(const FieldList& list, const Printing& printing, Write write) 
   out.put(concat("format: ", list.format, '\n'));
   for (const FieldList::Entry& field : list.fields) {
     const std::string number = field.number == 0 ? "" : concat(field.number);
-    out.repeat(" ", kNumberWidth - std::min(kNumberWidth, number.size()));
+    out.put_spaces(kNumberWidth - std::min(kNumberWidth, number.size()));
     out.put(concat(number, "  "));
     output::put_shown(out, field.name);
-    if (!field.samples.empty()) out.repeat(" ", name_width - output::shown_width(field.name) + 2);
+    if (!field.samples.empty()) out.put_spaces(name_width - output::shown_width(field.name) + 2);
     put_samples(out, field.samples, width - start);
     out.put('\n');
   }

@@ -64,12 +64,12 @@ size_t BarScale::draw(Writer& out, double value, size_t width) const {
   const size_t columns = (eighths + 7) / 8;
   const size_t part = eighths % 8;
   if (value < 0) {
-    out.repeat(" ", zero - columns);
+    out.put_spaces(zero - columns);
     out.put(value < lowest_ ? "◀" : part == 0 || part > 5 ? "█" : part > 2 ? "▐" : "▕");
     out.repeat("█", columns - 1);
     return zero;
   }
-  out.repeat(" ", zero);
+  out.put_spaces(zero);
   out.repeat("█", columns - 1);
   out.put(value > highest_ ? "▶" : part == 0 ? "█" : kEighths[part]);
   return zero + columns;

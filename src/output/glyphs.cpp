@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <string>
 
+#include "text/utf8.hpp"
+
 namespace tallyho::output {
 namespace {
 
@@ -22,31 +24,29 @@ bool is_markup(std::string_view text, size_t at) {
   return std::string_view("\\`*_[]<>|&~$@#").find(text[at]) != std::string_view::npos;
 }
 
-std::string_view spell_control(const Character& character, Spelling& space) {
-  if (character.code == '\t') return "\\t";
-  if (character.code == '\n') return "\\n";
-  if (character.code == '\r') return "\\r";
-  if (character.bytes.size() == 1) {
-    return spell_hex("\\x", static_cast<uint8_t>(character.bytes[0]), 2, space);
-  }
-  const auto code = static_cast<uint32_t>(character.code);
+std::string_view spell_control(std::string_view bytes, char32_t code, Spelling& space) {
+  if (code == '\t') return "\\t";
+  if (code == '\n') return "\\n";
+  if (code == '\r') return "\\r";
+  if (bytes.size() == 1) return spell_hex("\\x", static_cast<uint8_t>(bytes[0]), 2, space);
   return code <= 0xFFFF ? spell_hex("\\u", code, 4, space) : spell_hex("\\U", code, 8, space);
 }
 
 void for_each_glyph(std::string_view text, Medium medium, const auto& visit) {
   Spelling space;
-  for (std::string_view rest = text; !rest.empty();) {
-    const size_t at = text.size() - rest.size();
-    const Character character = take_character(rest);
-    if (!character.valid() || character.is_control()) {
-      const std::string_view spelled = spell_control(character, space);
+  for (size_t at = 0; at < text.size();) {
+    const auto [code, size] = text::first_character(text.substr(at));
+    const std::string_view bytes = text.substr(at, size);
+    if (is_control(code)) {
+      const std::string_view spelled = spell_control(bytes, code, space);
       visit(Glyph{spelled, spelled.size()});
-    } else if (character.bytes.size() > 1) {
-      visit(Glyph{character.bytes, static_cast<size_t>(utf8proc_charwidth(character.code))});
+    } else if (size > 1) {
+      visit(Glyph{bytes, static_cast<size_t>(utf8proc_charwidth(static_cast<utf8proc_int32_t>(code)))});
     } else {
       if (medium == Medium::markdown && is_markup(text, at)) visit(Glyph{"\\", 1});
-      visit(Glyph{character.bytes, 1});
+      visit(Glyph{bytes, 1});
     }
+    at += size;
   }
 }
 
@@ -54,23 +54,13 @@ constexpr auto kNotPlainAscii = [](auto bytes) { return (bytes < ' ') | (bytes >
 
 }  // namespace
 
-bool Character::is_control() const {
+bool is_control(char32_t code) {
   if (code < 0xA0) return code < ' ' || code > '~';
+  if (code == text::Character::kInvalid) return true;
   if (code == 0x200C || code == 0x200D) return false;  // The joiners are part of words and emoji.
-  const utf8proc_category_t category = utf8proc_category(code);
+  const utf8proc_category_t category = utf8proc_category(static_cast<utf8proc_int32_t>(code));
   return category == UTF8PROC_CATEGORY_CF || category == UTF8PROC_CATEGORY_ZL ||
          category == UTF8PROC_CATEGORY_ZP;
-}
-
-Character take_character(std::string_view& text) {
-  int32_t code = static_cast<uint8_t>(text[0]);
-  utf8proc_ssize_t size = 1;
-  if (code >= 0x80) {
-    size = utf8proc_iterate(reinterpret_cast<const uint8_t*>(text.data()), std::ssize(text), &code);
-  }
-  const Character character{text.substr(0, size < 0 ? 1 : static_cast<size_t>(size)), size < 0 ? -1 : code};
-  text.remove_prefix(character.bytes.size());
-  return character;
 }
 
 std::string_view spell_hex(std::string_view prefix, uint32_t number, size_t digits, Spelling& space) {
@@ -86,17 +76,19 @@ size_t shown_width(std::string_view text, Medium medium) {
   return width;
 }
 
-void put_shown(Writer& out, std::string_view text, Medium medium) {
-  if (medium == Medium::terminal && out.put_unless(text, kNotPlainAscii)) return;
-  for_each_glyph(text, medium, [&](const Glyph& glyph) { out.put(glyph.text); });
+size_t put_shown(Writer& out, std::string_view text, Medium medium) {
+  if (medium == Medium::terminal && out.put_unless(text, kNotPlainAscii)) return text.size();
+  size_t width = 0;
+  for_each_glyph(text, medium, [&](const Glyph& glyph) {
+    out.put(glyph.text);
+    width += glyph.width;
+  });
+  return width;
 }
 
 size_t put_shortened(Writer& out, std::string_view text, size_t width) {
   const size_t whole = shown_width(text);
-  if (whole <= width) {
-    put_shown(out, text);
-    return whole;
-  }
+  if (whole <= width) return put_shown(out, text);
   const size_t head_end = width / 2;
   const size_t tail_start = whole - (width - head_end - 1);
   size_t position = 0;

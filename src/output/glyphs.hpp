@@ -10,18 +10,8 @@
 
 namespace tallyho::output {
 
-// A code point, or one byte of invalid UTF-8.
-struct Character {
-  std::string_view bytes;
-  int32_t code = 0;
-
-  bool valid() const { return code >= 0; }
-  // Whether a display would obey it or hide it, rather than show it.
-  bool is_control() const;
-};
-
-// Removes the first character of a text that is not empty.
-Character take_character(std::string_view& text);
+// Whether a display would obey a character or hide it, rather than show it. So it is with invalid bytes too.
+bool is_control(char32_t code);
 
 using Spelling = std::array<char, 12>;
 // `prefix`, then the number in hexadecimal. The result lives in `space`.
@@ -31,8 +21,9 @@ enum class Medium { terminal, markdown };
 
 // Widths are in a terminal's columns, of the text as it is shown.
 size_t shown_width(std::string_view text, Medium medium = Medium::terminal);
-void put_shown(Writer& out, std::string_view text, Medium medium = Medium::terminal);
-// Leaves out the middle of a text that is wider than `width`. Returns the width that it took.
+// These return the width that they took.
+size_t put_shown(Writer& out, std::string_view text, Medium medium = Medium::terminal);
+// Leaves out the middle of a text that is wider than `width`.
 size_t put_shortened(Writer& out, std::string_view text, size_t width);
 
 }  // namespace tallyho::output

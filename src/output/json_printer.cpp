@@ -5,19 +5,26 @@
 #include "base/fail.hpp"
 #include "output/glyphs.hpp"
 #include "output/printers.hpp"
+#include "text/utf8.hpp"
 
 namespace tallyho::output {
 namespace {
 
 constexpr std::string_view kExactSuffix = "_base64";
 
-void put_json_control(Writer& out, const Character& character) {
+void put_json_escape(Writer& out, std::string_view bytes, char32_t code) {
   Spelling space;
-  const auto code = static_cast<uint32_t>(character.code);
-  if (code == '\t' || code == '\n' || code == '\r') return put_shown(out, character.bytes);
-  if (code <= 0xFFFF) return out.put(spell_hex("\\u", code, 4, space));
-  out.put(spell_hex("\\u", 0xD800 + ((code - 0x10000) >> 10), 4, space));
-  out.put(spell_hex("\\u", 0xDC00 + (code & 0x3FF), 4, space));
+  if (code == '"' || code == '\\' || code == text::Character::kInvalid) {
+    out.put('\\');
+    put_shown(out, bytes);
+  } else if (code == '\t' || code == '\n' || code == '\r') {
+    put_shown(out, bytes);
+  } else if (code <= 0xFFFF) {
+    out.put(spell_hex("\\u", code, 4, space));
+  } else {
+    out.put(spell_hex("\\u", 0xD800 + ((code - 0x10000) >> 10), 4, space));
+    out.put(spell_hex("\\u", 0xDC00 + (code & 0x3FF), 4, space));
+  }
 }
 
 // The inside of a string. Returns whether the text was valid UTF-8.
@@ -27,19 +34,17 @@ bool put_json_text(Writer& out, std::string_view text) {
   };
   if (out.put_unless(text, special)) return true;
   bool valid = true;
-  while (!text.empty()) {
-    const Character character = take_character(text);
-    if (!character.valid()) {
-      valid = false;
-      out.put('\\');
-      put_shown(out, character.bytes);
-    } else if (character.is_control()) {
-      put_json_control(out, character);
-    } else {
-      if (character.code == '"' || character.code == '\\') out.put('\\');
-      out.put(character.bytes);
-    }
+  size_t written = 0;
+  text::Character character;
+  for (size_t at = 0; at < text.size(); at += character.size) {
+    character = text::first_character(text.substr(at));
+    if (character.code != '"' && character.code != '\\' && !is_control(character.code)) continue;
+    out.put(text.substr(written, at - written));
+    put_json_escape(out, text.substr(at, character.size), character.code);
+    written = at + character.size;
+    valid = valid && character.valid();
   }
+  out.put(text.substr(written));
   return valid;
 }
 

@@ -15,12 +15,8 @@ class PlainPrinter final : public StreamPrinter {
   void row(const Row& row) override {
     constexpr size_t kUniqWidth = 7;
     const char separator = uniq_ ? ' ' : '\t';
-    if (uniq_) out().repeat(" ", kUniqWidth - std::min(kUniqWidth, row.numbers[0].size()));
-    out().put(row.numbers[0]);
-    for (const std::string_view number : row.numbers.subspan(1)) {
-      out().put(separator);
-      out().put(number);
-    }
+    if (uniq_) out().put_spaces(kUniqWidth - std::min(kUniqWidth, row.numbers[0].size()));
+    put_numbers(row, separator);
     for (const std::string_view key : row.keys) {
       out().put(separator);
       put_key(key, !uniq_ && row.keys.size() > 1);
@@ -30,7 +26,10 @@ class PlainPrinter final : public StreamPrinter {
 
  private:
   void put_key(std::string_view key, bool escape_tabs) {
-    if (on_terminal_) return put_shown(out(), key);
+    if (on_terminal_) {
+      put_shown(out(), key);
+      return;
+    }
     if (out().put_unless(key, [](auto bytes) { return bytes <= '\r'; })) return;
     for (const char& byte : key) {
       if (byte == '\n' || byte == '\r' || (byte == '\t' && escape_tabs)) {

@@ -17,6 +17,14 @@ class StreamPrinter : public RowSink {
  protected:
   Writer& out() { return out_; }
 
+  void put_numbers(const Row& row, char separator) {
+    out_.put(row.numbers[0]);
+    for (const std::string_view number : row.numbers.subspan(1)) {
+      out_.put(separator);
+      out_.put(number);
+    }
+  }
+
  private:
   Writer out_;
 };

@@ -134,8 +134,7 @@ class TablePrinter final : public RowSink {
     if (text.empty()) return 0;
     size_t taken = 0;
     styled(style, [&] {
-      if (!line_width_) put_shown(out_, text, medium_);
-      taken = line_width_ ? put_shortened(out_, text, column.width) : shown_width(text, medium_);
+      taken = line_width_ ? put_shortened(out_, text, column.width) : put_shown(out_, text, medium_);
     });
     return taken;
   }
@@ -146,7 +145,7 @@ class TablePrinter final : public RowSink {
   }
 
   void styled(std::string_view style, const auto& put) {
-    out_.repeat(" ", std::exchange(spaces_, 0));
+    out_.put_spaces(std::exchange(spaces_, 0));
     if (!color_ || style.empty()) return put();
     out_.put(concat("\033[", style, 'm'));
     put();

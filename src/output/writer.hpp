@@ -33,6 +33,12 @@ class Writer {
     next_ = std::copy(text.begin(), text.end(), next_);
   }
 
+  void put_spaces(size_t count) {
+    constexpr std::string_view kSpaces = "                                ";
+    for (; count > kSpaces.size(); count -= kSpaces.size()) put(kSpaces);
+    put(kSpaces.substr(0, count));
+  }
+
   void repeat(std::string_view text, size_t times) {
     while (times-- > 0) put(text);
   }

@@ -1,7 +1,5 @@
 #include "text/utf8.hpp"
 
-#include <utf8proc.h>
-
 #include "base/simd.hpp"
 #define HWY_TARGET_INCLUDE "text/utf8.cpp"
 #include <hwy/foreach_target.h>
@@ -37,19 +35,13 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace tallyho::text {
 
-Character first_character(std::string_view text) {
-  utf8proc_int32_t code = 0;
-  const auto size = utf8proc_iterate(reinterpret_cast<const uint8_t*>(text.data()), std::ssize(text), &code);
-  return size > 0 ? Character{static_cast<char32_t>(code), static_cast<size_t>(size)} : Character{};
-}
-
 Census take_census(std::string_view padded) { return TALLYHO_DISPATCH(take_census)(padded); }
 
 void copy_as_valid(std::string_view text, char* to) {
   text.copy(to, text.size());
   for (size_t at = 0; at < text.size();) {
     const Character character = first_character(text.substr(at));
-    if (character.code == Character::kInvalid) to[at] = '\x1A';
+    if (!character.valid()) to[at] = '\x1A';
     at += character.size;
   }
 }

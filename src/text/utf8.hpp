@@ -1,7 +1,10 @@
 // UTF-8 as logs hold it: a byte that is not part of a well-formed character stands for itself.
 #pragma once
 
+#include <utf8proc.h>
+
 #include <cstddef>
+#include <cstdint>
 #include <string_view>
 
 namespace tallyho::text {
@@ -13,12 +16,19 @@ struct Character {
 
   char32_t code = kInvalid;
   size_t size = 1;
+
+  bool valid() const { return code != kInvalid; }
 };
 
-// The first character of a text that is not empty.
-Character first_character(std::string_view text);
-
 inline bool is_continuation(char byte) { return (byte & 0xC0) == 0x80; }
+
+// The first character of a text that is not empty.
+inline Character first_character(std::string_view text) {
+  if ((text[0] & 0x80) == 0) return {static_cast<char32_t>(text[0])};
+  utf8proc_int32_t code = 0;
+  const auto size = utf8proc_iterate(reinterpret_cast<const uint8_t*>(text.data()), std::ssize(text), &code);
+  return size > 0 ? Character{static_cast<char32_t>(code), static_cast<size_t>(size)} : Character{};
+}
 
 // What a text holds besides ASCII.
 struct Census {
