@@ -4,7 +4,7 @@
 
 #include <utf8proc.h>
 
-#include <bit>
+#include <algorithm>
 #include <utility>
 
 #include "base/simd.hpp"
@@ -12,7 +12,7 @@
 #define HWY_TARGET_INCLUDE "text/fold.cpp"
 #include <hwy/foreach_target.h>
 
-#include "text/utf8-inl.hpp"
+#include "base/window-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tallyho::HWY_NAMESPACE {
@@ -34,40 +34,53 @@ HWY_INLINE bool copy_in_lower_case(std::string_view text, char* to) {
   return hn::AllFalse(tag, hn::Lt(high, hn::Zero(tag)));
 }
 
-// The first bytes of the commonest characters that folding leaves alone.
-HWY_INLINE uint64_t surely_folded(Window window) {
-  const auto page = [&](char first, uint8_t low, uint8_t high)
-                        HWY_ATTR { return window.equal(first) & window.between(low, high) >> 1; };
-  const uint64_t latin = page('\xC3', 0xA0, 0xBF);
-  const uint64_t greek = page('\xCE', 0xB1, 0xBF) | page('\xCF', 0x83, 0x8E);
-  const uint64_t cyrillic = page('\xD0', 0xB0, 0xBF) | page('\xD1', 0x80, 0x9F);
-  const uint64_t caseless =
-      window.between(0xD7, 0xE0) | window.between(0xE3, 0xE9) | window.between(0xEB, 0xEE);
-  return latin | greek | cyrillic | caseless | page('\xE2', 0x80, 0x83);
+// The first bytes of the characters that folding may change, which spares the commonest that it does not.
+HWY_INLINE uint64_t may_have_case(Window window) {
+  uint64_t firsts = window.between(0xC2, 0xD6);
+  const auto spare = [&](char first, uint8_t low, uint8_t high) HWY_ATTR {
+    if (const uint64_t page = window.equal(first); page != 0)
+      firsts &= ~(page & window.between(low, high) >> 1);
+  };
+  if (const uint64_t longer = window.between(0xE1, 0xF0); longer != 0) {
+    firsts |= longer & ~(window.between(0xE3, 0xE9) | window.between(0xEB, 0xEE));
+    spare('\xE2', 0x80, 0x83);  // Punctuation
+  }
+  spare('\xC3', 0xA0, 0xBF);  // Latin
+  spare('\xCE', 0xB1, 0xBF);  // Greek
+  spare('\xCF', 0x83, 0x8E);
+  spare('\xD0', 0xB0, 0xBF);  // Cyrillic
+  spare('\xD1', 0x80, 0x9F);
+  return firsts;
 }
 
-HWY_INLINE bool has_folding(char32_t code) {
-  return utf8proc_get_property(static_cast<utf8proc_int32_t>(code))->casefold_seqindex != UINT16_MAX;
+HWY_INLINE bool has_folding(text::Character character) {
+  return character.valid() &&
+         utf8proc_get_property(static_cast<utf8proc_int32_t>(character.code))->casefold_seqindex !=
+             UINT16_MAX;
 }
+
+// A window sees the second byte of every character that starts in this many.
+constexpr size_t kFoldStride = Window::kSize - 1;
 
 // Folds the characters that start in the stride at the front of `text`, up to the first one that the table
-// lacks. Returns the bytes done.
+// lacks. Returns the bytes done. They may end within a character that needs no folding.
 HWY_INLINE size_t fold_stride(const text::CaseFolder::PairTable& pairs, std::string_view text, char* to) {
   copy_in_lower_case(text.substr(0, Window::kSize), to);
-  const Multibyte characters(text.data(), first_bits(text.size()));
-  const uint64_t firsts = characters.all() & first_bits(kUnicodeStride);
-  for (uint64_t left = firsts & ~surely_folded(Window(text.data())); left != 0; left &= left - 1) {
-    const auto at = static_cast<size_t>(std::countr_zero(left));
-    if ((characters.two >> at & 1) == 0) {
-      if (has_folding(text::first_character(text.substr(at)).code)) return at;
-      continue;
+  size_t done = std::min(text.size(), kFoldStride);
+  for (uint64_t left =
+           may_have_case(Window(text.data())) & first_bits(std::min(text.size() - 1, kFoldStride));
+       left != 0; left &= left - 1) {
+    const size_t at = lowest_bit(left);
+    if (static_cast<uint8_t>(text[at]) >= 0xE0) {
+      if (has_folding(text::first_character(text.substr(at)))) return at;
+    } else if (text::is_continuation(text[at + 1])) {
+      const uint16_t folded = pairs[static_cast<size_t>((text[at] & 0x1F) << 6 | (text[at + 1] & 0x3F))];
+      if (folded == 0) return at;
+      store(to + at, folded);
+      done = std::max(done, at + 2);
     }
-    const uint16_t folded = pairs[static_cast<size_t>((text[at] & 0x1F) << 6 | (text[at + 1] & 0x3F))];
-    if (folded == 0) return at;
-    store(to + at, folded);
   }
-  const auto overhang = static_cast<size_t>(std::popcount(characters.bytes(firsts) >> kUnicodeStride));
-  return std::min(text.size(), kUnicodeStride + overhang);
+  return done;
 }
 
 // Returns the end of the folded text, or null if that might lie beyond `limit`.
@@ -77,7 +90,7 @@ HWY_NOINLINE char* fold_unicode(const text::CaseFolder::PairTable& pairs, std::s
     const size_t done = fold_stride(pairs, text, to);
     text.remove_prefix(done);
     to += done;
-    if (done >= kUnicodeStride || text.empty()) continue;
+    if (done >= kFoldStride || text.empty()) continue;
     const text::Character character = text::first_character(text);
     to = text::write_folded(character.code, to);
     text.remove_prefix(character.size);
