@@ -81,9 +81,15 @@ class RecipeWriter {
   void add_keys() {
     const bool splits = query_.split != Split::none || query_.ngrams > 0;
     const size_t before = recipe_.keys.size();
-    for (const Field& field : query_.keys) add_key(resolve(field), unquoted(field));
+    for (const Field& field : query_.keys) {
+      const Source source = resolve(field);
+      // The group is a column already, though its words are not.
+      const bool is_group = before != 0 && source == recipe_.keys[0] && !splits;
+      if (!is_group) add_key(source, unquoted(field));
+    }
     if (query_.keys.empty() && recipe_.regex) add_captures_as_keys();
-    if (recipe_.keys.size() == before && (splits || (query_.measures.empty() && !query_.every))) {
+    const bool needs_key = splits || (query_.measures.empty() && !query_.every);
+    if (needs_key && query_.keys.empty() && recipe_.keys.size() == before) {
       add_key(recipe_.regex ? capture(0) : Source{}, "key");
     }
     if (splits) add_splitter(recipe_.keys.size() - before);
