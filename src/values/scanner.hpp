@@ -53,6 +53,17 @@ class Scanner {
 
   std::string_view digits(size_t most = std::string_view::npos) { return take_while(is_digit, most); }
 
+  // Takes the digits after a decimal mark, and returns what they stand for, rounded down.
+  uint32_t billionths() {
+    uint64_t value = 0;
+    size_t size = 0;
+    for (; size < rest_.size() && is_digit(rest_[size]); ++size) {
+      if (size < 9) value += static_cast<uint64_t>(rest_[size] - '0') * kPowersOfTen[8 - size];
+    }
+    take(size);
+    return static_cast<uint32_t>(value);
+  }
+
   std::string_view letters() {
     return take_while([](char byte) { return ascii_lower(byte) >= 'a' && ascii_lower(byte) <= 'z'; },
                       std::string_view::npos);

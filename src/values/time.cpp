@@ -76,7 +76,7 @@ std::optional<Instant> TimeReader::read_changed(std::string_view padded) {
   if (date_texts_[slot] != date || second < 0) return read_afresh(padded);
 
   Scanner text(padded.substr(date_size_ + kClockSize));
-  const uint32_t nanoseconds = text.skip(".") || text.skip(",") ? nanoseconds_of(text.digits()) : 0;
+  const uint32_t nanoseconds = text.skip(".") || text.skip(",") ? text.billionths() : 0;
   const std::string_view zone = text.rest();
   if (zone.size() > ShortText::kLongest || ShortText(zone.data(), zone.size()) != zone_text_) {
     return read_afresh(padded);
@@ -123,7 +123,7 @@ std::optional<Instant> TimeReader::read_digits(std::string_view padded) {
   const std::string_view more = text.digits(11);
   uint64_t count = eight_digits(digit_values(load<uint64_t>(padded.data())));
   for (const char digit : more) count = count * 10 + static_cast<uint64_t>(digit - '0');
-  const uint32_t billionths = text.skip(".") ? nanoseconds_of(text.digits()) : 0;
+  const uint32_t billionths = text.skip(".") ? text.billionths() : 0;
   if (!text.done() || more.size() % 3 != 2) return read_afresh(padded);
   return unix_instant(count, billionths);
 }

@@ -43,7 +43,10 @@ class TimeParser {
       text_.skip_all(" \t]");
     }
     if (!text_.done() || !settle_day()) return std::nullopt;
-    if (separable_) time_.date_size = date_size, time_.zone_size = zone_size;
+    if (separable_) {
+      time_.date_size = date_size;
+      time_.zone_size = zone_size;
+    }
     return time_;
   }
 
@@ -54,6 +57,12 @@ class TimeParser {
     if (digits.size() < fewest) return false;
     number = small_number(digits);
     text_ = ahead;
+    return true;
+  }
+
+  bool scan_word(std::string_view word) {
+    if (!equal_ignoring_case(text_.rest().substr(0, word.size()), word)) return false;
+    text_ = Scanner(text_.rest().substr(word.size()));
     return true;
   }
 
@@ -134,7 +143,7 @@ class TimeParser {
       if (!scan_number(2, 2, minute)) return false;
       if (next_part()) {
         if (!scan_number(2, 2, second)) return false;
-        if (text_.one_of(".,") != 0) time_.nanoseconds = nanoseconds_of(text_.digits());
+        if (text_.one_of(".,") != 0) time_.nanoseconds = text_.billionths();
         separable_ = digits == 2;
       }
     }
@@ -146,11 +155,8 @@ class TimeParser {
   bool scan_half_of_day() {
     text_.skip("\u202F");
     text_.skip_all(" ");
-    Scanner ahead = text_;
-    const std::string_view word = ahead.letters();
-    const bool afternoon = equal_ignoring_case(word, "pm");
-    if (!afternoon && !equal_ignoring_case(word, "am")) return true;
-    text_ = ahead;
+    const bool afternoon = scan_word("pm") || scan_word("p.m.");
+    if (!afternoon && !scan_word("am") && !scan_word("a.m.")) return true;
     text_.skip_all(" ");
     separable_ = false;
     time_.second += ((afternoon ? 12 : 0) - (hour_ == 12 ? 12 : 0)) * 3600;
@@ -158,7 +164,7 @@ class TimeParser {
   }
 
   bool scan_zone() {
-    if (text_.one_of("Zz") != 0 || text_.skip("UTC") || text_.skip("GMT")) time_.offset = 0;
+    if (scan_word("z") || scan_word("utc") || scan_word("gmt")) time_.offset = 0;
     if (const char sign = text_.one_of("+-"); sign != 0) {
       int hours = 0;
       int minutes = 0;
@@ -200,14 +206,12 @@ class TimeParser {
 }
 
 DateOrder evident_date_order(std::string_view text) {
+  // Only a date that starts with a short number and a slash or a dash can be in doubt.
+  Scanner start({std::ranges::find_if(text, is_digit), text.end()});
+  if (start.digits(2).empty() || start.one_of("/-") == 0) return DateOrder::unknown;
   const bool day_first = parse_spelt_time(text, DateOrder::day_first).has_value();
   if (day_first == parse_spelt_time(text, DateOrder::month_first).has_value()) return DateOrder::unknown;
   return day_first ? DateOrder::day_first : DateOrder::month_first;
-}
-
-uint32_t nanoseconds_of(std::string_view digits) {
-  digits = digits.substr(0, 9);
-  return static_cast<uint32_t>(static_cast<uint64_t>(small_number(digits)) * kPowersOfTen[9 - digits.size()]);
 }
 
 }  // namespace tallyho

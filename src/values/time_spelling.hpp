@@ -36,7 +36,4 @@ std::optional<SpeltTime> parse_spelt_time(std::string_view text, DateOrder order
 // The only order in which the text is a time, if there is just one.
 DateOrder evident_date_order(std::string_view text);
 
-// The nanoseconds that the digits after a second's decimal mark stand for, rounded down.
-uint32_t nanoseconds_of(std::string_view digits);
-
 }  // namespace tallyho
