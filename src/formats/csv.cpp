@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "base/fail.hpp"
+#include "formats/csv_body.hpp"
 #include "formats/csv_head.hpp"
 #include "formats/csv_scan.hpp"
-#include "formats/csv_values.hpp"
 #include "formats/recognize.hpp"
 #include "formats/suggest.hpp"
 
@@ -17,21 +17,28 @@ class TableParser final : public Parser {
   TableParser(Dialect dialect, std::span<const WantedCell> wanted) : dialect_(dialect), wanted_(wanted) {}
 
   size_t split(std::string_view& text, RecordBatch& batch) override {
-    split_ = split_rows(text, dialect_, batch.records);
+    split_ = split_rows(text, dialect_, split_.quoted, batch.records);
     batch.size = split_.rows;
     return split_.lines;
   }
 
   void parse(RecordBatch& batch, Arena& scratch) override {
-    for (size_t row = 0; row < batch.size; ++row) batch.verdicts[row] = judge(batch.records[row]);
+    judge(batch);
     find_cells(batch, wanted_, {dialect_.separator, split_.quoted}, scratch);
   }
 
  private:
-  Verdict judge(std::string_view row) const {
-    if (split_.doubtful && is_malformed_row(row, dialect_)) return Verdict::bad;
-    const bool starts_with_text = !row.empty() && row[0] > '"' && row[0] != dialect_.separator;
-    return !starts_with_text && is_empty_row(row, dialect_) ? Verdict::ignored : Verdict::parsed;
+  void judge(RecordBatch& batch) const {
+    const Dialect dialect = dialect_;
+    const std::span rows(batch.records.data(), batch.size);
+    batch.verdicts.fill(Verdict::parsed);
+    for (size_t i = 0; i < rows.size(); ++i) {
+      const bool starts_with_text = !rows[i].empty() && rows[i][0] > '"' && rows[i][0] != dialect.separator;
+      if (!starts_with_text && is_empty_row(rows[i], dialect)) batch.verdicts[i] = Verdict::ignored;
+    }
+    for (size_t i = 0; split_.doubtful && i < rows.size(); ++i) {
+      if (is_malformed_row(rows[i], dialect)) batch.verdicts[i] = Verdict::bad;
+    }
   }
 
   Dialect dialect_;
@@ -56,12 +63,6 @@ class TableLayout final : public Layout {
   std::vector<WantedCell> wanted_;
 };
 
-size_t line_at(std::string_view head, size_t offset) { return count_line_breaks(head.substr(0, offset)) + 1; }
-
-size_t line_of(std::string_view head, const HeadRow& row) {
-  return line_at(head, static_cast<size_t>(row.text.data() - head.data()));
-}
-
 // Old Mac programs end rows with CR alone, which would make the whole file one header.
 void refuse_carriage_returns(const HeadRow& row, Dialect dialect) {
   if (row.text.find('\r') == std::string_view::npos) return;
@@ -73,45 +74,19 @@ void refuse_carriage_returns(const HeadRow& row, Dialect dialect) {
   });
 }
 
-[[noreturn]] void fail_for_lack_of_names(const TableHead& table, const Request& request, bool would_be_csv) {
+[[noreturn]] void fail_for_lack_of_names(const TableHead& table, const Request& request) {
   const HeadRow header = *table.likely_header();
   const FieldRef& lacking = *std::ranges::find_if(request.fields, [&](const FieldRef& field) {
     return field.number == 0 && table.place_of(field, header) == std::string_view::npos;
   });
   std::vector<std::string> names = table.values(header);
   std::erase(names, "");
+  const std::string_view hint =
+      table.cells(header) == 1 ? " (if its cells have another separator, give it with -d)" : "";
   if (lacking.is_time()) {
-    fail("no column has the name of a time; give one with --time", suggestion("time", names));
+    fail("no column has the name of a time; give one with --time", suggestion("time", names), hint);
   }
-  if (would_be_csv) {
-    fail("as TSV it has no column named ", quote(lacking.name), ", but with --format csv it has");
-  }
-  fail("no column is named ", quote(lacking.name), suggestion(lacking.name, names),
-       header.cells == 1 ? " (if its cells have another separator, give it with -d)" : "");
-}
-
-std::vector<std::string> notes_on(const TableHead& table, const Request& request, std::string_view head,
-                                  const HeadRow& header) {
-  std::vector<std::string> notes;
-  const size_t line = line_of(head, header);
-  if (header.index != 0) {
-    notes.push_back(concat("the header is line ", line, "; skipped ", header.index,
-                           header.index == 1 ? " title row" : " title rows", " above it"));
-  } else if (!asks_for_names(request) && !request.fields.empty()) {
-    notes.push_back(concat("line ", line, " was taken as the header; give --no-header if it is data"));
-  }
-  if (!asks_for_names(request)) return notes;
-  // An unquoted separator in a value shifts the cells after it.
-  std::optional<HeadRow> long_row;
-  table.for_each_row([&](const HeadRow& row) {
-    if (long_row || row.index <= header.index || row.cells <= header.cells) return;
-    if (table.filled_cells(row) > header.cells) long_row = row;
-  });
-  if (long_row) {
-    notes.push_back(concat("line ", line_of(head, *long_row), " has ", long_row->cells,
-                           " cells, but the header has ", header.cells));
-  }
-  return notes;
+  fail("no column is named ", quote(lacking.name), suggestion(lacking.name, names), hint);
 }
 
 std::optional<HeadRow> find_header(const TableHead& table, const Request& request) {
@@ -119,15 +94,39 @@ std::optional<HeadRow> find_header(const TableHead& table, const Request& reques
   return asks_for_names(request) ? table.row_with_names(request) : table.first_row();
 }
 
-// Tabs mean TSV, unless cells are quoted as a spreadsheet quotes them.
-bool has_sound_quotes(const TableHead& table) {
-  bool quoted = false;
-  bool malformed = table.unclosed_row() != std::string_view::npos;
-  table.for_each_row([&](const HeadRow& row) {
-    for_each_cell(row.text, table.dialect(), [&](std::string_view cell) { quoted |= cell.starts_with('"'); });
-    malformed = malformed || is_malformed_row(row.text, table.dialect());
-  });
-  return quoted && !malformed;
+void note_header(const TableHead& table, const HeadRow& header, const Request& request, Layout& layout) {
+  if (header.index != 0) {
+    layout.notes.push_back(concat("the header is line ", table.line_of(header), "; skipped ", header.index,
+                                  header.index == 1 ? " title row" : " title rows", " above it"));
+  } else if (!asks_for_names(request) && !request.fields.empty()) {
+    layout.notes.push_back(
+        concat("line ", table.line_of(header), " was taken as the header; give --no-header if it is data"));
+  }
+}
+
+std::unique_ptr<Layout> layout_below(const std::optional<HeadRow>& header, const TableHead& table,
+                                     const Request& request) {
+  std::vector<WantedCell> wanted;
+  for (const FieldRef& field : request.fields) {
+    const size_t place = field.number != 0 ? field.number - 1 : header ? table.place_of(field, *header) : 0;
+    wanted.push_back({place, wanted.size()});
+  }
+  auto layout = std::make_unique<TableLayout>(table.dialect(), wanted);
+  layout->header_size = header ? header->end : table.begin();
+  if (header) {
+    const auto past_header = [&](const FieldRef& field) { return field.number > table.cells(*header); };
+    if (request.fields.empty() || std::ranges::any_of(request.fields, past_header)) {
+      layout->names = table.values(*header);
+    }
+    note_header(table, *header, request, *layout);
+  } else if (request.fields.empty()) {
+    layout->names.resize(table.shape().width);
+  }
+  const TableBody body(table, header, wanted);
+  if (request.needs_numbers) layout->decimal_mark = body.decimal_mark();
+  if (request.needs_time) layout->date_order = body.date_order();
+  std::ranges::move(body.doubts(request), std::back_inserter(layout->notes));
+  return layout;
 }
 
 }  // namespace
@@ -136,10 +135,11 @@ std::optional<Format> looks_like_table(const Request& request, std::string_view 
   const TableHead table = TableHead::choose(Format::csv, request, head, whole);
   const std::optional<HeadRow> named = table.row_with_names(request);
   // Any line of text might consist of a name, so a header of one cell must come first.
-  const bool has_header = named && (named->cells > 1 || named->index == 0);
+  const bool has_header = named && (named->index == 0 || table.cells(*named) > 1);
   // The lines of indented JSON end with commas.
   if (!has_header && (head[0] == '[' || head[0] == '{' || !table.shape().is_regular())) return std::nullopt;
-  return table.dialect().separator == '\t' && !has_sound_quotes(table) ? Format::tsv : Format::csv;
+  // Tabs mean TSV, unless cells are quoted as a spreadsheet quotes them.
+  return table.dialect().separator == '\t' && !table.has_sound_quotes() ? Format::tsv : Format::csv;
 }
 
 std::unique_ptr<Layout> table_layout(Format format, const Request& request, std::string_view head,
@@ -153,37 +153,19 @@ std::unique_ptr<Layout> table_layout(Format format, const Request& request, std:
   if (!whole && (!first || (!header && table.wants_more()))) return nullptr;
   if (first) refuse_carriage_returns(*first, table.dialect());
   if (!header && table.unclosed_row() != head.npos) {
-    fail("line ", line_at(head, table.unclosed_row()), ": a quote is not closed");
+    fail("line ", table.line_at(table.unclosed_row()), ": a quote is not closed");
   }
   if (!header && first) {
-    const auto as_csv = TableHead::choose(Format::csv, request, head, whole).row_with_names(request);
-    fail_for_lack_of_names(table, request, as_csv.has_value());
-  }
-
-  std::vector<WantedCell> wanted;
-  for (const FieldRef& field : request.fields) {
-    const size_t place = field.number != 0 ? field.number - 1 : header ? table.place_of(field, *header) : 0;
-    wanted.push_back({place, wanted.size()});
-  }
-  auto layout = std::make_unique<TableLayout>(table.dialect(), wanted);
-  layout->header_size = table.begin();
-  if (header && request.reading.header) {
-    layout->header_size = header->end;
-    const auto past_header = [&](const FieldRef& field) { return field.number > header->cells; };
-    if (request.fields.empty() || std::ranges::any_of(request.fields, past_header)) {
-      layout->names = table.values(*header);
+    if (TableHead::choose(Format::csv, request, head, whole).row_with_names(request)) {
+      fail("its header has quotes or another separator than TSV allows; read it with --format csv");
     }
-    layout->notes = notes_on(table, request, head, *header);
-  } else if (request.fields.empty()) {
-    layout->names.resize(table.shape().width);
+    fail_for_lack_of_names(table, request);
   }
-  if (request.needs_numbers) layout->decimal_mark = decimal_mark_of(table, layout->header_size, wanted);
-  if (request.needs_time) layout->date_order = date_order_of(table, layout->header_size, wanted);
-  for (const WantedCell& cell : wanted) {
-    if (!request.needs_time || !holds_day_numbers(table, layout->header_size, cell.place)) continue;
-    layout->notes.push_back(concat("if column ", cell.place + 1,
-                                   " holds a spreadsheet's day numbers, format ",
-                                   "it as dates; as times, numbers are seconds since 1970"));
+  auto layout = layout_below(request.reading.header ? header : std::nullopt, table, request);
+  // Spreadsheets quote the cells of what they call TSV.
+  const bool tsv_by_name = format == Format::tsv && request.reading.format == Format::automatic;
+  if (tsv_by_name && TableHead(head, whole, {table.dialect().separator}).has_sound_quotes()) {
+    layout->notes.emplace_back("quotes are text in TSV; if they enclose cells, read it with --format csv");
   }
   return layout;
 }

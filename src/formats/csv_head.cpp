@@ -33,7 +33,7 @@ auto merit(const TableHead& table, const Request& request) {
   const TableHead::Shape shape = table.shape();
   const bool splits_rows = shape.width > 1;
   // A title with a comma in it says nothing, and commas in 1,5;2,5 are decimal marks.
-  const bool splits_header = header && header->cells > 1 && (named || splits_rows);
+  const bool splits_header = header && table.cells(*header) > 1 && (named || splits_rows);
   return std::tuple(named.has_value(), named && table.filled_cells(*named, 2) > 1,
                     named ? kNowhere - named->index : 0, splits_header, splits_rows ? shape.agreeing : 0,
                     splits_rows && table.dialect().separator == ';', shape.width);
@@ -75,74 +75,69 @@ TableHead TableHead::choose(Format format, const Request& request, std::string_v
     named = best.row_with_names(request);
   }
   // Under a header without a separator, the comma of 12,5 is not one.
-  return named && named->cells == 1 ? read_with(Dialect::kNoSeparator) : best;
+  return named && best.cells(*named) == 1 ? read_with(Dialect::kNoSeparator) : best;
 }
 
-void TableHead::visit_rows(const std::function<bool(const HeadRow&)>& visit) const {
-  std::string_view rest = text_.substr(begin_);
-  const auto offset = [&](std::string_view part) { return static_cast<size_t>(part.data() - text_.data()); };
-  size_t index = 0;
-  Column rows;
-  while (const size_t count = split_rows(rest, dialect_, rows).rows) {
-    for (size_t i = 0; i < count; ++i) {
-      if (offset(rows[i]) >= kHeadSize && index != 0) return;
-      if (is_empty_row(rows[i], dialect_)) continue;
-      const size_t end = offset(i + 1 < count ? rows[i + 1] : rest);
-      if (!visit({rows[i], end, index++, count_cells(rows[i], dialect_)})) return;
-    }
+std::optional<HeadRow> TableHead::row_from(size_t offset, size_t index) const {
+  while (offset < text_.size() && (offset < kHeadSize || index == 0)) {
+    std::string_view row = text_.substr(offset, size_of_row(text_.substr(offset), dialect_));
+    offset = std::min(offset + row.size() + 1, text_.size());
+    if (row.ends_with('\r')) row.remove_suffix(1);
+    if (!is_empty_row(row, dialect_)) return HeadRow{row, offset, index};
   }
+  return std::nullopt;
 }
 
-void TableHead::for_each_row(const std::function<void(const HeadRow&)>& visit) const {
-  visit_rows([&](const HeadRow& row) {
-    if (row.end <= kHeadSize || row.index == 0) visit(row);
-    return true;
-  });
-}
-
-std::optional<HeadRow> TableHead::first_row() const {
-  std::optional<HeadRow> first;
-  visit_rows([&](const HeadRow& row) {
-    first = row;
-    return false;
-  });
-  return first;
+std::optional<HeadRow> TableHead::row_after(const HeadRow& row) const {
+  const std::optional<HeadRow> next = row_from(row.end, row.index + 1);
+  return next && next->end <= kHeadSize ? next : std::nullopt;
 }
 
 std::optional<HeadRow> TableHead::row_with_names(const Request& request) const {
   if (!asks_for_names(request)) return std::nullopt;
-  std::optional<HeadRow> found;
-  visit_rows([&](const HeadRow& row) {
-    if (found && (is_title(row) || row.end > kHeadSize)) return true;
+  std::optional<HeadRow> title;
+  for (auto row = first_row(); row; row = title ? row_after(*row) : row_from(row->end, row->index + 1)) {
     const auto present = [&](const FieldRef& field) {
-      return field.number != 0 || place_of(field, row) != kNowhere;
+      return field.number != 0 || place_of(field, *row) != kNowhere;
     };
-    if (std::ranges::all_of(request.fields, present)) found = row;
-    return !found || is_title(*found);
-  });
-  return found;
+    if ((title && is_title(*row)) || !std::ranges::all_of(request.fields, present)) continue;
+    if (!is_title(*row)) return row;
+    title = row;
+  }
+  return title;
 }
 
 std::optional<HeadRow> TableHead::likely_header() const {
   const size_t width = shape().width;
-  std::optional<HeadRow> found;
-  for_each_row([&](const HeadRow& row) {
-    if (!found && row.cells >= width && 2 * filled_cells(row) > width) found = row;
-  });
-  return found ? found : first_row();
+  for (auto row = first_row(); row; row = row_after(*row)) {
+    if (cells(*row) >= width && 2 * filled_cells(*row) > width) return row;
+  }
+  return first_row();
+}
+
+bool TableHead::has_sound_quotes() const {
+  if (unclosed_row_ != kNowhere || text_.find('"') == kNowhere) return false;
+  const auto is_quoted = [](std::string_view cell) { return cell.starts_with('"'); };
+  bool quoted = false;
+  for (auto row = first_row(); row; row = row_after(*row)) {
+    if (is_malformed_row(row->text, dialect_)) return false;
+    quoted = quoted || find_cell(row->text, dialect_, is_quoted) != kNowhere;
+  }
+  return quoted;
 }
 
 TableHead::Shape TableHead::shape() const {
   Shape shape;
   std::map<size_t, size_t> rows_by_width;
-  for_each_row([&](const HeadRow& row) {
+  for (auto row = first_row(); row; row = row_after(*row)) {
     ++shape.rows;
-    const size_t agreeing = ++rows_by_width[row.cells];
-    if (std::tie(agreeing, row.cells) > std::tie(shape.agreeing, shape.width)) {
+    const size_t width = cells(*row);
+    const size_t agreeing = ++rows_by_width[width];
+    if (std::tie(agreeing, width) > std::tie(shape.agreeing, shape.width)) {
       shape.agreeing = agreeing;
-      shape.width = row.cells;
+      shape.width = width;
     }
-  });
+  }
   return shape;
 }
 
@@ -155,7 +150,7 @@ size_t TableHead::filled_cells(const HeadRow& row, size_t most) const {
 
 std::vector<std::string> TableHead::values(const HeadRow& row) const {
   std::vector<std::string> all;
-  all.reserve(row.cells);
+  all.reserve(cells(row));
   for_each_cell(row.text, dialect_,
                 [&](std::string_view cell) { all.push_back(value_of_cell(cell, dialect_)); });
   return all;

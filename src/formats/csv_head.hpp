@@ -7,7 +7,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -22,7 +21,6 @@ struct HeadRow {
   std::string_view text;
   size_t end = 0;    // In the head, after its line break.
   size_t index = 0;  // The number of rows above it.
-  size_t cells = 0;
 };
 
 // The start of an input, read in one dialect.
@@ -41,15 +39,17 @@ class TableHead {
   // Where a row starts that never ends, for lack of a closing quote; or npos.
   size_t unclosed_row() const { return unclosed_row_; }
 
-  // The rows that end within kHeadSize, or the first if it is longer. However much more of the input has
-  // been read, these are the same.
-  void for_each_row(const std::function<void(const HeadRow&)>& visit) const;
-
-  std::optional<HeadRow> first_row() const;
-  // Nothing for a request without names.
+  // The rows are those that end within kHeadSize, or the first if it is longer. However much more of the
+  // input has been read, these are the same. They are found anew each time, since a list could take 400 KB.
+  std::optional<HeadRow> first_row() const { return row_from(begin_, 0); }
+  std::optional<HeadRow> row_after(const HeadRow& row) const;
+  // Nothing for a request without names. It may be a long row that only starts within kHeadSize.
   std::optional<HeadRow> row_with_names(const Request& request) const;
   // For when no name tells: the first row that is mostly filled.
   std::optional<HeadRow> likely_header() const;
+
+  // Whether some cell is quoted, and every quote is where a spreadsheet would put it.
+  bool has_sound_quotes() const;
 
   struct Shape {
     size_t rows = 0;
@@ -60,6 +60,12 @@ class TableHead {
   };
   Shape shape() const;
 
+  size_t line_at(size_t offset) const { return count_line_breaks(text_.substr(0, offset)) + 1; }
+  size_t line_of(const HeadRow& row) const {
+    return line_at(static_cast<size_t>(row.text.data() - text_.data()));
+  }
+
+  size_t cells(const HeadRow& row) const { return count_cells(row.text, dialect_); }
   // The number that are not empty, counted up to `most`.
   size_t filled_cells(const HeadRow& row, size_t most = SIZE_MAX) const;
   std::vector<std::string> values(const HeadRow& row) const;
@@ -67,8 +73,8 @@ class TableHead {
   size_t place_of(const FieldRef& field, const HeadRow& row) const;
 
  private:
-  // Visits the rows that start within kHeadSize, while `visit` returns true.
-  void visit_rows(const std::function<bool(const HeadRow&)>& visit) const;
+  // The first row that is not empty from `offset` on, if it starts within kHeadSize or has no other above it.
+  std::optional<HeadRow> row_from(size_t offset, size_t index) const;
   bool is_title(const HeadRow& row) const { return filled_cells(row, 2) == 1; }
   size_t place_of(std::string_view name, const HeadRow& row) const;
 

@@ -133,6 +133,15 @@ HWY_INLINE const char* find_separator(const char* at, const char* end, size_t sk
                          : find_marked(at, end, skip, Delimiters{dialect.separator});
 }
 
+const char* find_row_end(std::string_view text, Dialect dialect) {
+  if (!dialect.quoting) return find_byte(text.data(), end_of(text), '\n');
+  QuoteScanner scanner(dialect.separator);
+  return find_marked(text.data(), end_of(text), 0, [&](const char* at) HWY_ATTR {
+    const QuoteScanner::Masks masks = scanner.scan(at);
+    return masks.breaks & ~masks.quoted;
+  });
+}
+
 size_t count_separators(std::string_view row, Dialect dialect) {
   return dialect.quoting ? count_marked(row, QuoteScanner(dialect.separator))
                          : count_marked(row, Delimiters{dialect.separator});
@@ -141,6 +150,7 @@ size_t count_separators(std::string_view row, Dialect dialect) {
 std::string_view find_written_cell(std::string_view row, size_t place, Dialect dialect) {
   const char* const end = end_of(row);
   const char* const start = place == 0 ? row.data() : find_separator(row.data(), end, place - 1, dialect) + 1;
+  if (start >= end) return kMissing;
   const bool quoted = dialect.quoting && *start == '"';
   return {start, quoted ? find_separator(start, end, 0, dialect) : find_byte(start, end, dialect.separator)};
 }
@@ -170,11 +180,13 @@ HWY_INLINE std::string_view cell_value(const char* at, const char* end, Dialect 
 }
 
 // A column at a time: the rows do not depend on each other, so the processor works on several at once.
-void find_wanted_cells(RecordBatch& batch, std::span<const WantedCell> wanted, Dialect dialect,
-                       Arena& scratch) {
+template <bool kQuoting>
+HWY_INLINE void fill_columns(RecordBatch& batch, std::span<const WantedCell> wanted, char separator,
+                             Arena& scratch) {
+  const Dialect dialect{separator, kQuoting};
   const size_t size = batch.size;
-  std::array<const char*, kBatchSize>
-      starts;  // Of the cell at `place`. Past the row's end where it has none.
+  // Of the cell at `place`. Past the row's end where it has none.
+  std::array<const char*, kBatchSize> starts;
   for (size_t row = 0; row < size; ++row) starts[row] = batch.records[row].data();
   size_t place = 0;
   for (const WantedCell& cell : wanted) {
@@ -186,6 +198,12 @@ void find_wanted_cells(RecordBatch& batch, std::span<const WantedCell> wanted, D
       column[row] = starts[row] > end ? kMissing : cell_value(starts[row], end, dialect, scratch);
     }
   }
+}
+
+void find_wanted_cells(RecordBatch& batch, std::span<const WantedCell> wanted, Dialect dialect,
+                       Arena& scratch) {
+  dialect.quoting ? fill_columns<true>(batch, wanted, dialect.separator, scratch)
+                  : fill_columns<false>(batch, wanted, dialect.separator, scratch);
 }
 
 }  // namespace tallyho::formats::HWY_NAMESPACE
@@ -249,16 +267,23 @@ std::unique_ptr<input::Cutter> row_cutter(Dialect dialect) {
   return std::make_unique<QuotedRowCutter>(dialect.separator);
 }
 
-RowSplit split_rows(std::string_view& text, Dialect dialect, Column& rows) {
-  if (dialect.quoting && !text.empty()) {
-    return TALLYHO_DISPATCH(split_quoted_rows)(text, dialect.separator, rows);
+RowSplit split_rows(std::string_view& text, Dialect dialect, bool expect_quotes, Column& rows) {
+  if (!expect_quotes || text.empty()) {
+    const std::string_view whole = text;
+    const size_t count = split_lines(text, rows);
+    const std::string_view taken = whole.substr(0, whole.size() - text.size());
+    if (!dialect.quoting || taken.find('"') == std::string_view::npos) return {count, count};
+    text = whole;
   }
-  const size_t count = split_lines(text, rows);
-  return {count, count};
+  return TALLYHO_DISPATCH(split_quoted_rows)(text, dialect.separator, rows);
 }
 
 void find_cells(RecordBatch& batch, std::span<const WantedCell> wanted, Dialect dialect, Arena& scratch) {
   TALLYHO_DISPATCH(find_wanted_cells)(batch, wanted, dialect, scratch);
+}
+
+size_t size_of_row(std::string_view text, Dialect dialect) {
+  return static_cast<size_t>(TALLYHO_DISPATCH(find_row_end)(text, dialect) - text.data());
 }
 
 size_t count_cells(std::string_view row, Dialect dialect) {

@@ -38,8 +38,8 @@ struct RowSplit {
   bool doubtful = false;  // Unless this is set, no row has text after a closing quote.
 };
 
-// As split_lines(), for text that starts with a row.
-RowSplit split_rows(std::string_view& text, Dialect dialect, Column& rows);
+// As split_lines(), for text that starts with a row. It is quicker where `expect_quotes` is right.
+RowSplit split_rows(std::string_view& text, Dialect dialect, bool expect_quotes, Column& rows);
 
 struct WantedCell {
   size_t place;   // In the row, from 0.
@@ -49,9 +49,11 @@ struct WantedCell {
 // Fills the batch's columns with the values of the cells, which must be in order of place.
 void find_cells(RecordBatch& batch, std::span<const WantedCell> wanted, Dialect dialect, Arena& scratch);
 
+// The size of the row that the text starts with, up to its line break.
+size_t size_of_row(std::string_view text, Dialect dialect);
 size_t count_cells(std::string_view row, Dialect dialect);
 
-// The cell at a place that the row has, quotes included.
+// The cell at a place, quotes included; empty if the row has none there.
 std::string_view written_cell(std::string_view row, size_t place, Dialect dialect);
 
 // The place of the first cell that is `wanted` as written, or npos.

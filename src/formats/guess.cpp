@@ -15,6 +15,8 @@
 namespace tallyho::formats {
 namespace {
 
+constexpr std::string_view kBlanks(" \t\r\n\0", 5);
+
 bool remove_extension(std::string_view& name, std::string_view extension) {
   const size_t stem = name.size() - std::min(extension.size(), name.size());
   if (!equal_ignoring_case(name.substr(stem), extension)) return false;
@@ -23,27 +25,26 @@ bool remove_extension(std::string_view& name, std::string_view extension) {
 }
 
 // The strictest test comes first: an access line may well end in key=value pairs.
-Format format_of_line(std::string_view line, JsonLineTest& is_json_line) {
-  if (is_json_line(line)) return Format::json;
+Format format_of_line(std::string_view line) {
+  if (looks_like_json(line)) return Format::json;
   if (is_access_line(line)) return Format::access;
   return is_logfmt_line(line) ? Format::logfmt : Format::automatic;
 }
 
-// Each line votes for the format that it fits, until one has most of the `total`.
+// Each line votes for the format that it fits, until one is sure to have most.
 class Ballot {
  public:
-  Ballot(std::string_view lines, size_t total) {
-    JsonLineTest is_json_line;
+  explicit Ballot(std::string_view lines) {
+    const size_t most_voters = count_line_breaks(lines) + 1;
     visit_log_lines(lines, [&](std::string_view line) {
-      const Format format = format_of_line(line, is_json_line);
-      if (!first_) first_ = format;
-      const size_t votes = ++votes_[static_cast<size_t>(format)];
-      return format == Format::automatic || 2 * votes <= total;
+      const Format format = format_of_line(line);
+      ++voters_;
+      return 2 * ++votes_[static_cast<size_t>(format)] <= most_voters || format == Format::automatic;
     });
   }
 
   size_t votes(Format format) const { return votes_[static_cast<size_t>(format)]; }
-  std::optional<Format> first() const { return first_; }
+  bool has_majority() const { return leader() != Format::automatic && 2 * votes(leader()) >= voters_; }
 
   Format leader() const {
     const Format best = std::max({Format::access, Format::json, Format::logfmt},
@@ -53,8 +54,16 @@ class Ballot {
 
  private:
   std::array<size_t, static_cast<size_t>(Format::w3c) + 1> votes_{};
-  std::optional<Format> first_;
+  size_t voters_ = 0;
 };
+
+bool has_w3c_header(std::string_view lines) {
+  for (size_t at = lines.find('#'); at != lines.npos; at = lines.find('#', at + 1)) {
+    if ((at == 0 || lines[at - 1] == '\n' || lines[at - 1] == '\0') && is_w3c_header(lines.substr(at)))
+      return true;
+  }
+  return false;
+}
 
 // The cells below such a header may hold anything, log lines too.
 bool starts_with_header(const Request& request, const Head& head) {
@@ -65,10 +74,8 @@ bool starts_with_header(const Request& request, const Head& head) {
 }
 
 // With numbers alone nothing confirms a header. A first line with a year or a Unix time in it is data.
-bool starts_with_data(const Request& request, std::string_view lines) {
+bool starts_with_data(const Request& request, std::string_view first) {
   if (request.fields.empty() || asks_for_names(request) || !request.reading.header) return false;
-  lines = without_leading(lines, " \t\r\n");
-  const std::string_view first = lines.substr(0, lines.find('\n'));
   const auto digit = [](char byte, char /*any*/) { return is_digit(byte); };
   return std::search_n(first.begin(), first.end(), 4, '0', digit) != first.end();
 }
@@ -78,16 +85,23 @@ bool starts_with_data(const Request& request, std::string_view lines) {
 std::optional<std::string_view> Head::lines() const {
   if (text.size() <= kHeadSize && end == HeadEnd::more) return std::nullopt;
   if (text.size() <= kHeadSize && whole()) return text;
-  const size_t first_record = text.find_first_not_of(std::string_view(" \t\r\n\0", 5));
+  const size_t first_record = text.find_first_not_of(kBlanks);
   const size_t first_end = text.find('\n', first_record);
   if (first_end == std::string_view::npos) return whole() ? std::optional(text) : std::nullopt;
   return text.substr(0, text.rfind('\n', std::max(first_end, kHeadSize - 1)) + 1);
 }
 
-bool Head::has_only_carriage_returns() const {
+std::optional<bool> Head::has_only_carriage_returns() const {
   const std::string_view start = text.substr(0, kHeadSize);
-  return (whole() || start.size() == kHeadSize) && start.find('\n') == std::string_view::npos &&
-         without_outer(start, "\r").find('\r') != std::string_view::npos;
+  if (start.find('\n') != std::string_view::npos) return false;
+  if (!whole() && start.size() < kHeadSize) return std::nullopt;
+  return without_outer(start, "\r").find('\r') != std::string_view::npos;
+}
+
+std::string_view first_line_of(std::string_view lines) {
+  const size_t start = lines.find_first_not_of(kBlanks);
+  if (start == lines.npos) return {};
+  return without_outer(lines.substr(start, lines.find('\n', start) - start), kBlanks);
 }
 
 Format format_by_name(std::string_view file_name) {
@@ -99,20 +113,18 @@ Format format_by_name(std::string_view file_name) {
 }
 
 Format format_by_content(const Request& request, const Head& head, std::string_view lines) {
-  size_t total = 0;
-  bool w3c = false;
-  visit_log_lines(lines, [&](std::string_view line) {
-    ++total;
-    w3c = is_w3c_header(line);
-    return !w3c;
-  });
-  if (w3c) return Format::w3c;
-  if (total == 0) return Format::automatic;
-  const Ballot ballot(lines, total);
+  if (has_w3c_header(lines)) return Format::w3c;
+  const std::string_view first = first_line_of(lines);
+  if (first.empty()) return Format::automatic;
+  const Ballot ballot(lines);
   const Format leader = ballot.leader();
-  const bool majority = leader != Format::automatic && 2 * ballot.votes(leader) >= total;
-  if (majority && (ballot.first() != Format::automatic || !starts_with_header(request, head))) return leader;
-  if (starts_with_data(request, lines)) return leader;
+  // In an array of one object a line, the last has no comma and passes for a record.
+  if (opens_json_document(first) && (leader == Format::automatic || ballot.votes(leader) == 1))
+    return Format::automatic;
+  if (ballot.has_majority() &&
+      (format_of_line(first) != Format::automatic || !starts_with_header(request, head)))
+    return leader;
+  if (starts_with_data(request, first)) return leader;
   // A server's start-up messages may outnumber its first records.
   return looks_like_table(request, head.text, head.whole()).value_or(leader);
 }

@@ -19,9 +19,13 @@ struct Head {
   // they have not all been read.
   std::optional<std::string_view> lines() const;
 
-  // Whether it is certain that the lines end as old Mac programs end them, and would pass for one record.
-  bool has_only_carriage_returns() const;
+  // Whether the lines end as old Mac programs end them, and would pass for one record. Nothing if more must
+  // be read to tell.
+  std::optional<bool> has_only_carriage_returns() const;
 };
+
+// The first line that is not blank, without the space around it; empty if there is none.
+std::string_view first_line_of(std::string_view lines);
 
 // Format::automatic where the evidence points to none.
 Format format_by_name(std::string_view file_name);

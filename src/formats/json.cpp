@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "base/fail.hpp"
+#include "formats/json_names.hpp"
+#include "formats/json_shapes.hpp"
 #include "formats/json_string.hpp"
 #include "formats/log_text.hpp"
 #include "formats/suggest.hpp"
@@ -11,6 +12,48 @@ namespace tallyho::formats {
 namespace {
 
 bool is_blank_json(std::string_view line) { return std::ranges::all_of(line, is_json_space); }
+
+// Finds the values at some paths: by the shapes of earlier lines where they fit, else by walking.
+class JsonFinder {
+ public:
+  explicit JsonFinder(const JsonPaths& paths) : paths_(&paths), shapes_(paths), walker_(paths) {
+    values_.slots.resize(paths.slots());
+  }
+
+  // Whether the padded line is one object or array.
+  bool find(std::string_view line) {
+    if (!shapes_.fit(line, values_)) return walk(line);
+    credit_ = std::min(credit_ + 1, kMostCredit);
+    return true;
+  }
+
+  const JsonValues& values() const { return values_; }
+
+ private:
+  static constexpr int kMostCredit = 64;
+  static constexpr int kRestingLines = 32'768;
+
+  [[gnu::noinline]] bool walk(std::string_view line) {
+    if (!walker_.walk(line, values_)) return false;
+    if (rest_ != 0) {
+      --rest_;
+    } else if (!shapes_.learn(line, values_) && --credit_ == 0) {
+      shapes_ = JsonShapes(*paths_);
+      credit_ = kMostCredit;
+      rest_ = kRestingLines;
+    }
+    return true;
+  }
+
+  const JsonPaths* paths_;
+  JsonShapes shapes_;
+  JsonWalker walker_;
+  JsonValues values_;
+  // Where lines seldom fit, trying them is a waste. A fit earns credit, and a miss that teaches nothing costs
+  // it. When none is left the shapes are forgotten, and learning rests for some lines.
+  int credit_ = kMostCredit;
+  int rest_ = 0;
+};
 
 // Where a field may be found, in order of preference.
 using Slots = std::vector<size_t>;
@@ -26,21 +69,28 @@ class JsonParser final : public Parser {
         continue;
       }
       batch.verdicts[row] = Verdict::parsed;
-      for (size_t i = 0; i < fields_.size(); ++i) batch.columns[i][row] = value_of(fields_[i], scratch);
+      Column* column = batch.columns.data();
+      for (const Slots& slots : fields_) (*column++)[row] = value_of(slots, scratch);
     }
   }
 
  private:
+  // Null is an empty value. It is not kMissing, since it shows that the input has the field.
   std::string_view value_of(const Slots& slots, Arena& scratch) const {
+    std::string_view nothing = kMissing;
     for (const size_t slot : slots) {
       const std::string_view value = finder_.values().slots[slot];
-      if (is_absent_or_null(value)) continue;
-      if (value[0] != '"') return value;
-      const std::string_view text(value.data() + 1, value.size() - 2);
-      if (!finder_.values().has_escapes || text.find('\\') == std::string_view::npos) return text;
-      return scratch.commit(unescape_json(scratch.reserve(text.size()), text));
+      if (value.empty()) continue;
+      if (value[0] == '"') return unescaped({value.data() + 1, value.size() - 2}, scratch);
+      if (!is_absent_or_null(value)) return value;
+      nothing = value.substr(0, 0);
     }
-    return kMissing;
+    return nothing;
+  }
+
+  std::string_view unescaped(std::string_view text, Arena& scratch) const {
+    if (!finder_.values().has_escapes || text.find('\\') == std::string_view::npos) return text;
+    return scratch.commit(unescape_json(scratch.reserve(text.size()), text));
   }
 
   JsonFinder finder_;
@@ -68,84 +118,30 @@ class JsonLayout final : public Layout {
   std::vector<Slots> fields_;
 };
 
-// Collects the paths of values other than objects, and of an array's first element only.
-class PathLister {
- public:
-  explicit PathLister(std::vector<std::string>& names) : names_(&names) {}
-
-  void add(std::string_view record) {
-    cursor_ = tokens_.start(record);
-    list_container();
-  }
-
- private:
-  // They bound the memory and the stack.
-  static constexpr size_t kMostNames = 200;
-  static constexpr size_t kLongestPath = 100;
-
-  void step() { cursor_ = tokens_.next(cursor_); }
-  bool at_container() const { return **cursor_ == '{' || **cursor_ == '['; }
-
-  void skip_value() {
-    for (size_t depth = 0; depth != 0 || at_container(); step()) {
-      if (at_container()) ++depth;
-      if (**cursor_ == '}' || **cursor_ == ']') --depth;
-    }
-  }
-
-  void list_value(std::string_view written_name) {
-    const size_t parent_size = path_.size();
-    if (parent_size + written_name.size() > kLongestPath) return skip_value();
-    path_.append(written_name);
-    const char* const end = unescape_json(&path_[parent_size], written_name);
-    path_.resize(static_cast<size_t>(end - path_.data()));
-    if (**cursor_ != '{' && names_->size() < kMostNames &&
-        std::ranges::find(*names_, path_) == names_->end()) {
-      if (!path_.empty()) names_->push_back(path_);
-    }
-    path_ += '.';
-    if (at_container()) list_container();
-    path_.resize(parent_size);
-  }
-
-  void list_container() {
-    const bool object = **cursor_ == '{';
-    for (size_t place = 0; place == 0 || **cursor_ == ','; ++place) {
-      const char* const before = *cursor_;
-      step();
-      const std::string_view name = between_json_tokens(before, *cursor_);
-      if (name.empty() && !at_container()) break;
-      if (object) {
-        step();
-        list_value(name.substr(1, name.size() - 2));
-      } else if (place == 0 || path_.empty()) {
-        list_value(concat(place));
-      } else {
-        skip_value();
-      }
-    }
-    step();
-  }
-
-  std::vector<std::string>* names_;
-  JsonTokens tokens_;
-  JsonTokens::Cursor cursor_ = nullptr;
-  std::string path_;
-};
+bool is_sound_json(std::string_view line) {
+  const JsonPaths no_paths;
+  JsonValues no_values;
+  return JsonWalker(no_paths).walk(line, no_values);
+}
 
 }  // namespace
 
-bool JsonLineTest::operator()(std::string_view line) {
+bool looks_like_json(std::string_view line) {
+  // Little else starts and ends so, whereas brackets may hold a time or a level.
+  if (line.starts_with("{\"") && line.ends_with('}')) return true;
   const auto first = std::ranges::find_if_not(line, is_json_space);
-  return first != line.end() && (*first == '{' || *first == '[') && finder_.find(line);
+  return first != line.end() && (*first == '{' || *first == '[') && is_sound_json(line);
 }
 
-std::unique_ptr<Layout> json_layout(const Request& request, std::string_view head) {
+bool opens_json_document(std::string_view line) {
+  return line.find_first_of("[{") == 0 && line.find_first_not_of("[{ ") == line.find('"') &&
+         line.find_last_of("[{,") == line.size() - 1;
+}
+
+std::unique_ptr<Layout> json_layout(const Request& request, std::string_view lines) {
   auto layout = std::make_unique<JsonLayout>(request.fields);
-  PathLister lister(layout->names);
-  JsonLineTest is_json_line;
-  visit_log_lines(head, [&](std::string_view line) {
-    if (is_json_line(line)) lister.add(line);
+  visit_log_lines(lines, [&](std::string_view line) {
+    if (is_sound_json(line)) add_json_names(line, layout->names);
     return wants_more_names(request, layout->names);
   });
   return layout;

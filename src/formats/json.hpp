@@ -11,22 +11,17 @@
 #include <memory>
 #include <string_view>
 
-#include "formats/json_shapes.hpp"
 #include "formats/layout.hpp"
 
 namespace tallyho::formats {
 
-// Tells whether padded lines are records. It is quicker for those that are like the ones before.
-class JsonLineTest {
- public:
-  bool operator()(std::string_view line);
+// Whether the padded line is a record, or near enough to speak for the format.
+bool looks_like_json(std::string_view line);
 
- private:
-  JsonPaths no_paths_;
-  JsonFinder finder_{no_paths_};
-};
+// Whether a line, without the space around it, is like the first of one value that is spread over many.
+bool opens_json_document(std::string_view line);
 
-// The layout's `names` are the paths met in the padded `head`, in order.
-std::unique_ptr<Layout> json_layout(const Request& request, std::string_view head);
+// The layout's names are the paths met in the padded `lines`, in order.
+std::unique_ptr<Layout> json_layout(const Request& request, std::string_view lines);
 
 }  // namespace tallyho::formats

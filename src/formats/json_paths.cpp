@@ -30,7 +30,10 @@ JsonPaths::Step& JsonPaths::child(Step& parent, std::string_view name) {
   Step step{.name = std::string(name)};
   size_t index = 0;
   std::from_chars(name.data(), name.data() + name.size(), index);
-  if (std::to_string(index) == name) step.index = index;
+  if (std::to_string(index) == name) {
+    step.index = index;
+    counts_places_ = true;
+  }
   // A name that is empty is followed by its closing quote or by the next step.
   for (const char initial : concat('\\', name.empty() ? "\"." : name.substr(0, 1))) {
     parent.initials[static_cast<uint8_t>(initial)] = true;

@@ -34,15 +34,18 @@ class JsonPaths {
   const Step& places() const { return places_; }
   size_t slots() const { return slots_; }
   size_t longest_path() const { return longest_path_; }
+  // Whether some value is found by its place among its neighbours.
+  bool counts_places() const { return counts_places_; }
 
  private:
-  static Step& child(Step& parent, std::string_view name);
+  Step& child(Step& parent, std::string_view name);
   size_t slot_of(Step& step);
 
   Step root_;
   Step places_;
   size_t slots_ = 0;
   size_t longest_path_ = 0;
+  bool counts_places_ = false;
 };
 
 }  // namespace tallyho::formats

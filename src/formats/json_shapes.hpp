@@ -1,68 +1,79 @@
-// The lines of a log mostly differ only in their strings, numbers and literals. A shape is the rest of a
-// sound line: the pieces of text between those leaves. A line made of the same pieces with sound leaves
-// between them is sound too, and has its values in the same places. That is three times as quick to check
-// as the grammar, and gives the same answer.
+// The lines of a log mostly differ only in their leaves, which are strings, numbers and literals, and in
+// which members they have. The text from one leaf to the next, such as },"status": is a piece.
+//
+// The pieces of sound lines make a graph. Its nodes are the paths of leaves, which say all that the grammar
+// needs to know there, and each piece leads from one to another. So a line that follows the graph, with a
+// sound leaf at each node, is sound too, even if no line had those members before. That is three times as
+// quick to check as the grammar.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "base/bytes.hpp"
 #include "formats/json_walker.hpp"
 
 namespace tallyho::formats {
 
-struct JsonShape {
-  static constexpr size_t kMostPieces = 128;
-  static constexpr size_t kLongestText = 2048;
-
-  struct Place {
-    uint16_t piece = 0;
-    uint16_t offset = 0;
-  };
-
-  struct Extent {
-    Place begin;
-    Place end;
-  };
-
-  std::string text;             // The pieces in a row, and padding.
-  std::vector<uint16_t> sizes;  // Of the pieces. Empty in a shape that nothing fits.
-  std::vector<Extent> values;   // For each slot.
-};
-
-// Finds the values at some paths: by a recent shape where one fits, else by walking. For one thread.
-class JsonFinder {
+class JsonShapes {
  public:
-  explicit JsonFinder(const JsonPaths& paths);
+  // A node is known by the index of the first piece that leaves it.
+  using Index = uint16_t;
+  static constexpr Index kStart = 0;
+  static constexpr Index kEnd = 1;
 
-  // Whether the padded line is one object or array.
-  bool find(std::string_view line) {
-    if (rest_ != 0 || !fits_(shapes_[0], line, values_)) return find_otherwise(line);
-    credit_ += credit_ < kMostCredit ? 1 : 0;
-    return true;
-  }
+  // Where a wanted value begins or ends in a piece.
+  struct Mark {
+    uint32_t slot;
+    Index offset;
+    bool begins;
+  };
 
-  const JsonValues& values() const { return values_; }
+  // The default keeps the place of a node's first piece. Its text is a line break, which no line holds.
+  struct Piece {
+    Index text = 0;
+    Index size = 1;
+    Index marks = 0;
+    Index mark_count = 0;
+    Index next = kStart;  // The node that it leads to.
+    Index rival = 0;      // Another piece that leaves the same node, unless 0.
+
+    bool is_vacant() const { return text == 0; }
+  };
+
+  struct Graph {
+    std::vector<Piece> pieces{2};
+    std::vector<Mark> marks;
+    std::string text = std::string(1 + kPadding, '\n');
+  };
+
+  explicit JsonShapes(const JsonPaths& paths);
+
+  // Whether the padded line follows the graph and has no path twice. If so, `values` are as a walk finds
+  // them.
+  bool fit(std::string_view line, JsonValues& values) const { return follow_(graph_, line, values); }
+
+  // Adds the pieces of a sound line, given its values, while there is room. Returns whether any was new.
+  bool learn(std::string_view line, const JsonValues& values);
 
  private:
-  static constexpr int kMostCredit = 64;
+  struct Node {
+    std::string path;
+    Index first_piece;
+  };
 
-  bool find_otherwise(std::string_view line);
-  void learn(std::string_view line);
+  // Returns the node that the piece leads to, that of `path`; or kEnd at the line's end or for lack of room.
+  Index take_piece(Index node, std::string_view text, const std::string& path, const JsonValues& values);
+  Index node_of(const std::string& path);
 
-  bool (*fits_)(const JsonShape& shape, std::string_view line, JsonValues& values);
-  JsonWalker walker_;
-  JsonValues values_;
-  std::array<JsonShape, 3> shapes_;  // The latest to fit comes first.
-  // Where lines seldom fit, trying them is a waste. A fit earns credit and a miss costs it; when none is
-  // left, the shapes rest for some lines.
-  int credit_ = kMostCredit;
-  size_t rest_ = 0;
-  size_t misses_ = 0;
+  bool (*follow_)(const Graph& graph, std::string_view line, JsonValues& values);
+  bool counts_places_;
+  Graph graph_;
+  std::vector<Node> nodes_;
+  size_t bytes_ = 0;
 };
 
 }  // namespace tallyho::formats

@@ -1,7 +1,5 @@
 #include "formats/json_walker.hpp"
 
-#include <algorithm>
-
 #include "formats/json_string.hpp"
 
 namespace tallyho::formats {
@@ -20,8 +18,7 @@ bool is_empty_object(const char* open, const char* next) {
 
 bool JsonWalker::walk(std::string_view line, JsonValues& values) {
   values_ = &values;
-  std::ranges::fill(values.slots, std::string_view());
-  values.repeated = false;
+  values.clear();
   const Cursor first = tokens_.start(line);
   const bool sound = opens(**first) && **search(first, paths_->root()) == JsonTokens::kEnd;
   values.has_escapes = tokens_.has_escapes();

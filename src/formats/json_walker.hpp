@@ -14,6 +14,11 @@ struct JsonValues {
   std::vector<std::string_view> slots;  // As written, and empty where absent. Null only for want of another.
   bool has_escapes = false;             // Unless this is set, no value has a backslash.
   bool repeated = false;                // Some path had several values.
+
+  void clear() {
+    for (std::string_view& slot : slots) slot = {};
+    has_escapes = repeated = false;
+  }
 };
 
 inline bool is_absent_or_null(std::string_view value) { return value.empty() || value[0] == 'n'; }

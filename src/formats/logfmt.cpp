@@ -14,23 +14,6 @@
 
 #include "formats/scan-inl.hpp"
 
-#ifndef TALLYHO_FORMATS_LOGFMT_SCALAR
-#define TALLYHO_FORMATS_LOGFMT_SCALAR
-namespace tallyho::formats {
-namespace {
-
-struct LogfmtKey {
-  Literal name;
-  size_t column;
-  size_t rank;  // Of the keys that can fill one column, the lowest that a line has does.
-
-  const char* sign = nullptr;  // Behind the key in the line at hand.
-};
-
-}  // namespace
-}  // namespace tallyho::formats
-#endif
-
 HWY_BEFORE_NAMESPACE();
 namespace tallyho::formats::HWY_NAMESPACE {
 

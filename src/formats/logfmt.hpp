@@ -2,12 +2,21 @@
 #pragma once
 
 #include <memory>
-#include <span>
 #include <string_view>
 
 #include "formats/layout.hpp"
+#include "formats/log_text.hpp"
 
 namespace tallyho::formats {
+
+// A key that a parser looks for.
+struct LogfmtKey {
+  Literal name;
+  size_t column;
+  size_t rank;  // Of the keys that can fill one column, the lowest that a line has does.
+
+  const char* sign = nullptr;  // Behind the key in the line at hand.
+};
 
 // Whether the padded line starts with a pair, or has several, whose keys look like names.
 bool is_logfmt_line(std::string_view line);

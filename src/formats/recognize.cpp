@@ -11,7 +11,6 @@
 #include "formats/json.hpp"
 #include "formats/log_format.hpp"
 #include "formats/log_syntax.hpp"
-#include "formats/log_text.hpp"
 #include "formats/logfmt.hpp"
 #include "formats/w3c.hpp"
 
@@ -20,6 +19,7 @@ namespace {
 
 // The format as far as it does not depend on the input's bytes.
 Format settled_format(const Request& request, std::string_view name) {
+  if (!request.reading.log_format.empty()) return Format::access;
   if (request.reading.format != Format::automatic) return request.reading.format;
   if (request.fields.empty() && !request.needs_time) return Format::fields;
   if (const Format named = format_by_name(name); named != Format::automatic) return named;
@@ -30,26 +30,24 @@ std::unique_ptr<Layout> unrecognised_layout(const Request& request, const Head& 
                                             std::string_view lines) {
   if (!asks_for_names(request)) return fields_layout(request);
   if (head.end == HeadEnd::paused && head.text.size() <= kHeadSize) return nullptr;
-  std::optional<std::string> first_line;
-  visit_log_lines(lines, [&](std::string_view line) {
-    first_line = quote(line);
-    return false;
-  });
+  const std::string_view first_line = first_line_of(lines);
   // An input without records lacks no name, and logfmt takes any.
-  if (!first_line) return logfmt_layout(request, lines);
+  if (first_line.empty()) return logfmt_layout(request, lines);
+  if (opens_json_document(first_line)) {
+    fail("its JSON is spread over lines, where one record a line is expected; convert it with jq -c ",
+         first_line.starts_with('[') ? "'.[]'" : ".");
+  }
   const FieldRef& field = *std::ranges::find(request.fields, size_t{0}, &FieldRef::number);
   fail("cannot find ", field.is_time() ? "a time" : concat("the field ", quote(field.name)),
-       ", as the format is not recognised; the first line is ", *first_line, ". Use field numbers",
+       ", as the format is not recognised; the first line is ", quote(first_line), ". Use field numbers",
        field.is_time() ? " with --time" : "", ", -e, --format or --log-format");
 }
 
-std::unique_ptr<Layout> choose_layout(const Request& request, std::string_view name, const Head& head) {
-  if (!request.reading.log_format.empty()) return log_format_layout(request);
-  Format format = settled_format(request, name);
-  if (format == Format::fields) return fields_layout(request);
-  if (format == Format::access) return access_layout(request);
-
-  if (head.has_only_carriage_returns()) fail(kLoneCarriageReturns);
+// Of a format that has names, or of one that is yet to be recognised.
+std::unique_ptr<Layout> named_layout(Format format, const Request& request, const Head& head) {
+  if (format == Format::access) {
+    return request.reading.log_format.empty() ? access_layout(request) : log_format_layout(request);
+  }
   const std::optional<std::string_view> lines = head.lines();
   if (!lines) return nullptr;
   if (format == Format::automatic) format = format_by_content(request, head, *lines);
@@ -62,6 +60,21 @@ std::unique_ptr<Layout> choose_layout(const Request& request, std::string_view n
     case Format::tsv: return table_layout(format, request, head.text, head.whole());
     default: return unrecognised_layout(request, head, *lines);
   }
+}
+
+std::unique_ptr<Layout> choose_layout(const Request& request, std::string_view name, const Head& head) {
+  const Format format = settled_format(request, name);
+  // To whole lines and words, a CR is a byte like any other.
+  if (format == Format::fields && request.fields.empty()) return fields_layout(request);
+  const std::optional<bool> lone_returns = head.has_only_carriage_returns();
+  if (!lone_returns && head.end == HeadEnd::more) return nullptr;
+  if (format != Format::fields) {
+    if (lone_returns == true) fail(kLoneCarriageReturns);
+    return named_layout(format, request, head);
+  }
+  std::unique_ptr<Layout> layout = fields_layout(request);
+  if (lone_returns == true) layout->notes.emplace_back(kLoneCarriageReturns);
+  return layout;
 }
 
 }  // namespace

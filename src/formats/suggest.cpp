@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/fail.hpp"
+#include "formats/log_text.hpp"
 #include "text/fold.hpp"
 #include "text/utf8.hpp"
 #include "values/scanner.hpp"
@@ -20,6 +21,10 @@ std::string comparable(std::string_view name) {
   std::string text(name.substr(0, kLongestCompared));
   std::ranges::transform(text, text.begin(), ascii_lower);
   return text;
+}
+
+bool is_ascii(std::string_view text) {
+  return std::ranges::none_of(text, [](char byte) { return (byte & 0x80) != 0; });
 }
 
 std::string folded(std::string_view name) {
@@ -80,7 +85,7 @@ std::string suggestion(std::string_view name, std::span<const std::string> known
   }
   std::string text;
   for (const std::string& field : known.first(std::min(known.size(), kMostListed))) {
-    text += concat(text.empty() ? "; the fields are " : ", ", field.substr(0, kLongestCompared));
+    text += concat(text.empty() ? "; the fields are " : ", ", without_outer(quote(field), "'"));
   }
   return known.size() > kMostListed ? text + "... (--fields lists them)" : text;
 }
@@ -96,8 +101,7 @@ bool wants_more_names(const Request& request, std::span<const std::string> known
 bool same_name(std::string_view a, std::string_view b) {
   a = trim_spaces(a);
   b = trim_spaces(b);
-  const auto starts_in_ascii = [](std::string_view name) { return !name.empty() && (name[0] & 0x80) == 0; };
-  if (starts_in_ascii(a) && starts_in_ascii(b) && ascii_lower(a[0]) != ascii_lower(b[0])) return false;
+  if (is_ascii(a) && is_ascii(b)) return equal_ignoring_case(a, b);
   // A cell that is tried as a name may be huge, and is not worth a copy.
   const bool may_match =
       std::max(a.size(), b.size()) <= text::CaseFolder::kGrowth * std::min(a.size(), b.size());

@@ -5,32 +5,11 @@
 
 #include "base/simd.hpp"
 #include "formats/suggest.hpp"
+#include "values/scanner.hpp"
 #define HWY_TARGET_INCLUDE "formats/w3c.cpp"
 #include <hwy/foreach_target.h>
 
 #include "formats/scan-inl.hpp"
-
-#ifndef TALLYHO_FORMATS_W3C_SCALAR
-#define TALLYHO_FORMATS_W3C_SCALAR
-namespace tallyho::formats {
-namespace {
-
-constexpr size_t kNoW3cCell = std::string_view::npos;
-
-// Where the latest #Fields line puts what the query asks for.
-struct W3cCells {
-  struct Source {
-    size_t cell = kNoW3cCell;
-    size_t date = kNoW3cCell;  // The cell to put in front, where `cell` is the time of day.
-  };
-
-  size_t count = 0;
-  std::vector<Source> sources;  // One for each column.
-};
-
-}  // namespace
-}  // namespace tallyho::formats
-#endif
 
 HWY_BEFORE_NAMESPACE();
 namespace tallyho::formats::HWY_NAMESPACE {
@@ -191,7 +170,10 @@ class W3cLayout : public Layout {
 
 }  // namespace
 
-bool is_w3c_header(std::string_view line) { return line.starts_with(kW3cHeaderStart); }
+bool is_w3c_header(std::string_view line) {
+  return line.starts_with('#') &&
+         equal_ignoring_case(line.substr(0, kW3cHeaderStart.size()), kW3cHeaderStart);
+}
 
 std::unique_ptr<Layout> w3c_layout(const Request& request, std::string_view lines) {
   auto layout = std::make_unique<W3cLayout>(request);

@@ -3,10 +3,24 @@
 
 #include <memory>
 #include <string_view>
+#include <vector>
 
 #include "formats/layout.hpp"
 
 namespace tallyho::formats {
+
+constexpr size_t kNoW3cCell = std::string_view::npos;
+
+// Where the latest #Fields line puts what the query asks for.
+struct W3cCells {
+  struct Source {
+    size_t cell = kNoW3cCell;
+    size_t date = kNoW3cCell;  // The cell to put in front, where `cell` is the time of day.
+  };
+
+  size_t count = 0;
+  std::vector<Source> sources;  // One for each column.
+};
 
 bool is_w3c_header(std::string_view line);
 

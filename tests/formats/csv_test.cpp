@@ -71,12 +71,29 @@ TEST(Csv, NamesWhatIsWrong) {
   for (const auto& one : cases) {
     expect_error(Error::Kind::failure, one[2], [&] { table_of(one[0], one[1]); });
   }
+  expect_error(Error::Kind::failure, "--format csv", [] { table_of("time;a\n", "@", Format::tsv); });
+  expect_error(Error::Kind::failure, "the fields are x\\x00y", [] { table_of("x\0y\n"s, "name"); });
   expect_error(Error::Kind::failure, "--format csv", [] { table_of("\"a\"\t\"b\"\n", "a", Format::tsv); });
 }
 
 TEST(Csv, WarnsOfDatesSavedAsNumbers) {
   EXPECT_EQ(table_of("time\n45322.5\n45323\n", "@")->notes.size(), 1U);
   EXPECT_EQ(table_of("time\n43200\n86400\n", "@")->notes, Lines{});
+}
+
+TEST(Csv, WarnsOfSpacesAfterSeparators) {
+  EXPECT_EQ(table_of("a, b\n1, x\n2, y\n", "b")->notes.size(), 1U);
+  EXPECT_EQ(table_of("a, b\nx, 1\ny, 2\n", "a b")->notes, Lines{});
+  EXPECT_EQ(table_of("a,b\n1, x\n2,y\n", "b")->notes, Lines{});
+}
+
+TEST(Csv, WarnsOfQuotedCellsInAFileNamedTsv) {
+  const auto notes = [](std::string_view text, Format format) {
+    return layout_of(asking("a", {.format = format}), text, formats::HeadEnd::end, "in.tsv")->notes.size();
+  };
+  EXPECT_EQ(notes("a\tb\n\"x\ty\"\t\n", Format::automatic), 1U);
+  EXPECT_EQ(notes("a\tb\n\"x\ty\"\t\n", Format::tsv), 0U);
+  EXPECT_EQ(notes("a\tb\n\"x\" y\t1\n", Format::automatic), 0U);
 }
 
 TEST(Csv, WaitsForTheHeader) {

@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include <map>
+#include <set>
 
 #include "formats/reading.hpp"
 
@@ -17,7 +18,8 @@ class JsonModel {
 
   bool sound() const { return sound_; }
   std::string find(const std::string& path) const {
-    return values_.contains('.' + path) ? values_.at('.' + path) : "~";
+    if (values_.contains('.' + path)) return values_.at('.' + path);
+    return nulls_.contains('.' + path) ? "" : "~";
   }
 
  private:
@@ -70,6 +72,7 @@ class JsonModel {
     } else if (!eat("true") && !eat("false") && !eat("null") && !number()) {
       return false;
     }
+    if (line_[begin] == 'n') nulls_.insert(path);
     if (line_[begin] != 'n') values_.emplace(path, quoted ? text : line_.substr(begin, at_ - begin));
     skip_spaces();
     return true;
@@ -79,6 +82,7 @@ class JsonModel {
   size_t at_ = 0;
   bool sound_;
   std::map<std::string, std::string> values_;
+  std::set<std::string> nulls_;
 };
 
 std::string random_json(std::mt19937& random, unsigned depth) {

@@ -23,7 +23,7 @@ TEST(Json, FindsValues) {
       {R"({"a.b":{"c.d":1.50}})", "a.b.c.d", "1.50"},
       {R"({"ab":1,"x":{"a":2},"a":3})", "a", "3"},
       {R"({"a":null,"a":1,"a":2})", "a", "1"},
-      {R"({"a":null})", "a", "~"},
+      {R"({"a":null})", "a", ""},
       {R"({"a":""})", "a", ""},
       {R"({"":{"":4}})", ".", "4"},
       {R"( { "a" : true } )", "a", "true"},
@@ -67,14 +67,29 @@ TEST(Json, RecognisesAndListsPaths) {
   const Padded head(
       "starting\n{\"a\":{\"b\":1,\"c\":[{\"d\":2},3]},\"e\":{},\"f\":[]}\n{\"\\u0067\":null,\"f\":1}\n");
   EXPECT_EQ(formats::json_layout({}, head.view())->names, (Lines{"a.b", "a.c", "a.c.0.d", "f", "g"}));
-  EXPECT_TRUE(formats::JsonLineTest()(Padded(" [1]").view()));
-  EXPECT_FALSE(formats::JsonLineTest()(Padded("[info] started").view()));
+  EXPECT_TRUE(formats::looks_like_json(Padded(" [1]").view()));
+  EXPECT_FALSE(formats::looks_like_json(Padded("[info] started").view()));
+}
+
+TEST(Json, LinesOfOneShapeMayHaveOtherPlaces) {
+  expect_values("2 c", {}, "{\"a\":1,\"b\":2,\"c\":3}\n{\"b\":4,\"c\":5}\n{\"b\":6,\"c\":7}\n",
+                {"2|3", "5|5", "7|7"});
+}
+
+TEST(Json, HasMoreShapesThanAreKept) {
+  std::string text;
+  Lines values;
+  for (int line = 0; line < 2000; ++line) {
+    text += concat("{\"id", line, "\":0,\"a\":", line, "}\n");
+    values.push_back(concat(line));
+  }
+  expect_values("a", {}, text, values, text.size());
 }
 
 TEST(Json, LinesOfOneShapeMayHaveAnyLeaves) {
   const std::string text =
       "{\"a\":null,\"b\":1}\n{\"a\":\"\\t\",\"b\":[]}\n{\"a\":\"\\\"\",\"b\":-1e3}\n{\"a\":1.,\"b\":1}\n";
-  EXPECT_EQ(read_json(text, {{0, "a"}, {0, "b"}}), (Lines{"~|1", "\t|[]", "\"|-1e3", "bad"}));
+  EXPECT_EQ(read_json(text, {{0, "a"}, {0, "b"}}), (Lines{"|1", "\t|[]", "\"|-1e3", "bad"}));
   EXPECT_EQ(read_json("{\"a\":null,\"a\":1}\n{\"a\":2,\"a\":1}\n", {{0, "a"}}), (Lines{"1", "2"}));
 }
 

@@ -34,7 +34,7 @@ TEST(Recognition, ATimeOptionDoesNotMakeAHeaderOfData) {
 TEST(Recognition, WaitsForItsSampleAndLooksNoFurther) {
   using enum formats::HeadEnd;
   const formats::Request request = asking("k");
-  EXPECT_NE(layout_of(asking("1"), "", more), nullptr);
+  EXPECT_NE(layout_of(asking("1"), "a\n", more), nullptr);
   EXPECT_EQ(layout_of(request, "k=1\n", more), nullptr);
   EXPECT_EQ(layout_of(request, "k=1", paused), nullptr);
   EXPECT_EQ(layout_of(request, "starting\n", paused), nullptr);
@@ -58,8 +58,22 @@ TEST(Recognition, NamesTheInputAndTheNearestField) {
 }
 
 TEST(Recognition, RefusesLinesThatEndWithCarriageReturns) {
-  expect_error(Error::Kind::failure, "CR alone", [] { layout_of(asking("k"), "k=1 a=1\rk=2 a=2\r"); });
+  for (const Reading& reading : {Reading{}, {.format = Format::access}, {.log_format = "$status $a"}}) {
+    expect_error(Error::Kind::failure, "CR alone",
+                 [&] { layout_of(asking("status", reading), "200 a\r404 b\r"); });
+    EXPECT_EQ(layout_of(asking("status", reading), "200 a\r4", formats::HeadEnd::more), nullptr);
+  }
+  EXPECT_EQ(layout_of(asking("1"), "200 a\r404 b\r")->notes,
+            Lines{std::string(formats::kLoneCarriageReturns)});
   expect_values("k", {}, "k=a\rb\nk=c\r", {"a\rb", "c"});
+}
+
+TEST(Recognition, RefusesJsonThatIsSpreadOverLines) {
+  for (const char* text : {"[\n  {\n    \"k\": 1\n  }\n]\n", "[\n{\"k\":1},\n{\"k\":2}\n]\n",
+                           "[{\"k\":1},\n{\"k\":2}]\n", "{\n  \"k\": 1\n}\n"}) {
+    expect_error(Error::Kind::failure, "convert it with jq -c", [&] { layout_of(asking("k"), text); });
+  }
+  expect_values("k", {}, "{\n}\n{\"k\":1}\n{\"k\":2}\n", {"bad", "bad", "1", "2"});
 }
 
 TEST(Recognition, DoesNotSuggestTheNameItself) {

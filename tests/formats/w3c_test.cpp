@@ -9,7 +9,7 @@ TEST(W3c, FollowsTheLatestHeaderInChunksOfAnySize) {
   const std::string text =
       "#Version: 1.0\r\n#Fields: date time cs-uri-stem\r\n2000-10-10 13:55:36 /a#Fields:\r\ncut short\r\n\r\n"
       "#Date: later\n#Fields: cs(User-Agent) CS-URI-STEM time date \nan agent\t/b\t13:55:37\t2000-10-11\n"
-      "#Fields: other\nx";
+      "#fields: other\nx";
   for (const size_t piece : {1, 2, 7, 50, 4096}) {
     expect_values(
         "cs-uri-stem @ 1", {}, text,

@@ -1,0 +1,78 @@
+#include "formats/json_names.hpp"
+
+#include <algorithm>
+
+#include "base/fail.hpp"
+#include "formats/json_string.hpp"
+#include "formats/json_walker.hpp"
+
+namespace tallyho::formats {
+namespace {
+
+class PathLister {
+ public:
+  explicit PathLister(std::vector<std::string>& names) : names_(&names) {}
+
+  void add(std::string_view record) {
+    cursor_ = tokens_.start(record);
+    list_container();
+  }
+
+ private:
+  // They bound the memory and the stack.
+  static constexpr size_t kMostNames = 200;
+  static constexpr size_t kLongestPath = 100;
+
+  void step() { cursor_ = tokens_.next(cursor_); }
+  bool at_container() const { return **cursor_ == '{' || **cursor_ == '['; }
+
+  void skip_value() {
+    for (size_t depth = 0; depth != 0 || at_container(); step()) {
+      if (at_container()) ++depth;
+      if (**cursor_ == '}' || **cursor_ == ']') --depth;
+    }
+  }
+
+  void list_value(std::string_view written_name) {
+    const size_t parent_size = path_.size();
+    if (parent_size + written_name.size() > kLongestPath) return skip_value();
+    path_.append(written_name);
+    const char* const end = unescape_json(&path_[parent_size], written_name);
+    path_.resize(static_cast<size_t>(end - path_.data()));
+    const bool listed = **cursor_ != '{' && !path_.empty() && names_->size() < kMostNames;
+    if (listed && std::ranges::find(*names_, path_) == names_->end()) names_->push_back(path_);
+    path_ += '.';
+    if (at_container()) list_container();
+    path_.resize(parent_size);
+  }
+
+  void list_container() {
+    const bool object = **cursor_ == '{';
+    for (size_t place = 0; place == 0 || **cursor_ == ','; ++place) {
+      const char* const before = *cursor_;
+      step();
+      const std::string_view name = between_json_tokens(before, *cursor_);
+      if (name.empty() && !at_container()) break;
+      if (object) {
+        step();
+        list_value(name.substr(1, name.size() - 2));
+      } else if (place == 0 || path_.empty()) {
+        list_value(concat(place));
+      } else {
+        skip_value();
+      }
+    }
+    step();
+  }
+
+  std::vector<std::string>* names_;
+  JsonTokens tokens_;
+  JsonTokens::Cursor cursor_ = nullptr;
+  std::string path_;
+};
+
+}  // namespace
+
+void add_json_names(std::string_view line, std::vector<std::string>& names) { PathLister(names).add(line); }
+
+}  // namespace tallyho::formats
