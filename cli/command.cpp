@@ -118,7 +118,8 @@ void check_combination(const Command& command) {
 
 Input& Command::add_input(std::string path) {
   next_input.path = std::move(path);
-  return inputs.emplace_back(std::exchange(next_input, {}));
+  inputs.push_back(std::exchange(next_input, {}));
+  return inputs.back();
 }
 
 Command parse_command(std::span<char*> arguments) {
