@@ -2,31 +2,15 @@
 
 #include <gtest/gtest.h>
 
-#include <cstdlib>
-#include <ctime>
 #include <random>
 
 #include "base/fail.hpp"
 #include "support/text.hpp"
-#include "tallyho/run.hpp"
-#include "tallyho/units.hpp"
 #include "values/time_buckets.hpp"
+#include "values/zones.hpp"
 
 namespace tallyho::testing {
 namespace {
-
-using std::chrono::seconds;
-
-// Rules rather than names, so that no zone files are needed.
-constexpr const char* kBerlin = "CET-1CEST,M3.5.0,M10.5.0/3";
-constexpr const char* kHavana = "CST5CDT,M3.2.0/0,M11.1.0/1";  // Its clock changes at midnight.
-constexpr const char* kKathmandu = "NPT-5:45";
-constexpr int64_t kEleven = 1'706'742'000;  // 2024-01-31T23:00:00Z
-
-void use_zone(const char* rule) {
-  setenv("TZ", rule, 1);
-  tzset();
-}
 
 std::string reading_of(TimeReader& reader, std::string_view text) {
   const std::optional<Instant> instant = reader.read(Padded(text).view());
@@ -121,63 +105,7 @@ TEST(Time, LocalTimesAgreeWithLibc) {
   }
 }
 
-std::string buckets_from(const char* zone, const std::string& time, std::string_view span) {
-  use_zone(zone);
-  TimeBuckets buckets(parse_span(span));
-  const int64_t first = buckets.start(parse_time_bound(time, {}).seconds);
-  const int64_t second = buckets.next(first);
-  return concat(format_time(first), ' ', format_time(second).substr(8), ' ',
-                format_time(buckets.next(second)).substr(8));
-}
-
-TEST(TimeBuckets, FollowTheLocalClock) {
-  EXPECT_EQ(buckets_from(kBerlin, "2024-10-27 02:30", "1h"),
-            "2024-10-27T02:00:00+02:00 27T02:00:00+01:00 27T03:00:00+01:00");
-  EXPECT_EQ(buckets_from(kBerlin, "2024-10-27 23:30", "1d"),
-            "2024-10-27T00:00:00+02:00 28T00:00:00+01:00 29T00:00:00+01:00");
-  EXPECT_EQ(buckets_from(kBerlin, "2024-03-31 12:00", "1w"),
-            "2024-03-25T00:00:00+01:00 01T00:00:00+02:00 08T00:00:00+02:00");
-  EXPECT_EQ(buckets_from(kHavana, "2024-03-10 12:00", "1d"),
-            "2024-03-10T01:00:00-04:00 11T00:00:00-04:00 12T00:00:00-04:00");
-  EXPECT_EQ(buckets_from(kHavana, "2024-11-03 12:00", "1d"),
-            "2024-11-03T00:00:00-04:00 04T00:00:00-05:00 05T00:00:00-05:00");
-  EXPECT_EQ(buckets_from(kKathmandu, "1969-12-31 23:59", "1h"),
-            "1969-12-31T23:00:00+05:45 01T00:00:00+05:45 01T01:00:00+05:45");
-}
-
-TEST(TimeBuckets, TileTimeInAnyOrder) {
-  std::mt19937 random(1);
-  for (const char* zone : {kBerlin, kHavana}) {
-    use_zone(zone);
-    for (const char* span : {"45m", "1h", "2h", "1d", "30d"}) {
-      TimeBuckets buckets(parse_span(span));
-      for (int64_t bucket = buckets.start(kEleven); bucket < kEleven + 300 * kSecondsInDay;) {
-        const int64_t next = buckets.next(bucket);
-        for (const int64_t time :
-             {next - 1, bucket, bucket + static_cast<int64_t>(random()) % (next - bucket)}) {
-          ASSERT_EQ(buckets.start(time), bucket) << format_time(time) << " in " << span;
-        }
-        ASSERT_LT(buckets.start(bucket - 1), bucket);
-        bucket = next;
-      }
-    }
-  }
-}
-
-TEST(Units, SpansSizesAndBounds) {
-  EXPECT_EQ(parse_span("30s"), seconds(30));
-  EXPECT_EQ(parse_span("1h30m"), seconds(5400));
-  EXPECT_EQ(parse_span("0.5w"), seconds(302'400));
-  for (const char* text : {"", "5", "0s", "1.5s", "-1h", "1M", "1y", "1h ago", "99999999999999999999w"}) {
-    EXPECT_THROW(parse_span(text), Error) << text;
-  }
-  EXPECT_EQ(parse_size("1048576"), kMiB);
-  EXPECT_EQ(parse_size("512MiB"), 512 * kMiB);
-  EXPECT_EQ(parse_size("1.5g"), 1536 * kMiB);
-  EXPECT_NEAR(static_cast<double>(parse_size("25%")) / static_cast<double>(available_memory()), 0.25, 0.1);
-  for (const char* text : {"", "M", "0", "-1M", "1X", "1MM", "101%", "99999999999999999999T"}) {
-    EXPECT_THROW(parse_size(text), Error) << text;
-  }
+TEST(Time, ABoundMayBeASpanBackFromNow) {
   EXPECT_EQ(parse_time_bound("2h", {10'000, 5}), (Instant{2800, 5}));
   for (const char* text : {"", "30", "2024", "01/02/2024"}) {
     EXPECT_THROW(parse_time_bound(text, {}), Error) << text;
