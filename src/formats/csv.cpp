@@ -6,7 +6,6 @@
 #include "formats/csv_body.hpp"
 #include "formats/csv_head.hpp"
 #include "formats/csv_scan.hpp"
-#include "formats/recognize.hpp"
 #include "formats/suggest.hpp"
 
 namespace tallyho::formats {
@@ -91,14 +90,14 @@ void refuse_carriage_returns(const HeadRow& row, Dialect dialect) {
 
 std::optional<HeadRow> find_header(const TableHead& table, const Request& request) {
   if (request.fields.empty()) return table.likely_header();
-  return asks_for_names(request) ? table.row_with_names(request) : table.first_row();
+  return request.has_names() ? table.row_with_names(request) : table.first_row();
 }
 
 void note_header(const TableHead& table, const HeadRow& header, const Request& request, Layout& layout) {
   if (header.index != 0) {
     layout.notes.push_back(concat("the header is line ", table.line_of(header), "; skipped ", header.index,
                                   header.index == 1 ? " title row" : " title rows", " above it"));
-  } else if (!asks_for_names(request) && !request.fields.empty()) {
+  } else if (!request.has_names() && !request.fields.empty()) {
     layout.notes.push_back(
         concat("line ", table.line_of(header), " was taken as the header; give --no-header if it is data"));
   }
@@ -131,32 +130,33 @@ std::unique_ptr<Layout> layout_below(const std::optional<HeadRow>& header, const
 
 }  // namespace
 
-std::optional<Format> looks_like_table(const Request& request, std::string_view head, bool whole) {
-  const TableHead table = TableHead::choose(Format::csv, request, head, whole);
+std::optional<Format> looks_like_table(const Request& request, const Head& head) {
+  const TableHead table = TableHead::choose(Format::csv, request, head);
   const std::optional<HeadRow> named = table.row_with_names(request);
   // Any line of text might consist of a name, so a header of one cell must come first.
   const bool has_header = named && (named->index == 0 || table.cells(*named) > 1);
-  // The lines of indented JSON end with commas.
-  if (!has_header && (head[0] == '[' || head[0] == '{' || !table.shape().is_regular())) return std::nullopt;
+  // Indented JSON and log messages have commas too.
+  if (!has_header && (head.text[0] == '[' || head.text[0] == '{' || !table.shape().is_regular())) {
+    return std::nullopt;
+  }
   // Tabs mean TSV, unless cells are quoted as a spreadsheet quotes them.
   return table.dialect().separator == '\t' && !table.has_sound_quotes() ? Format::tsv : Format::csv;
 }
 
-std::unique_ptr<Layout> table_layout(Format format, const Request& request, std::string_view head,
-                                     bool whole) {
-  if (!request.reading.header && asks_for_names(request)) {
+std::unique_ptr<Layout> table_layout(Format format, const Request& request, const Head& head) {
+  if (!request.reading.header && request.has_names()) {
     fail("without a header its columns have only numbers; use those, or leave out --no-header");
   }
-  const TableHead table = TableHead::choose(format, request, head, whole);
+  const TableHead table = TableHead::choose(format, request, head);
   const std::optional<HeadRow> first = table.first_row();
   const std::optional<HeadRow> header = request.reading.header ? find_header(table, request) : first;
-  if (!whole && (!first || (!header && table.wants_more()))) return nullptr;
+  if (!head.whole() && (!first || (!header && table.wants_more()))) return nullptr;
   if (first) refuse_carriage_returns(*first, table.dialect());
-  if (!header && table.unclosed_row() != head.npos) {
+  if (!header && table.unclosed_row() != std::string_view::npos) {
     fail("line ", table.line_at(table.unclosed_row()), ": a quote is not closed");
   }
   if (!header && first) {
-    if (TableHead::choose(Format::csv, request, head, whole).row_with_names(request)) {
+    if (TableHead::choose(Format::csv, request, head).row_with_names(request)) {
       fail("its header has quotes or another separator than TSV allows; read it with --format csv");
     }
     fail_for_lack_of_names(table, request);
@@ -164,7 +164,7 @@ std::unique_ptr<Layout> table_layout(Format format, const Request& request, std:
   auto layout = layout_below(request.reading.header ? header : std::nullopt, table, request);
   // Spreadsheets quote the cells of what they call TSV.
   const bool tsv_by_name = format == Format::tsv && request.reading.format == Format::automatic;
-  if (tsv_by_name && TableHead(head, whole, {table.dialect().separator}).has_sound_quotes()) {
+  if (tsv_by_name && TableHead(head, {table.dialect().separator}).has_sound_quotes()) {
     layout->notes.emplace_back("quotes are text in TSV; if they enclose cells, read it with --format csv");
   }
   return layout;

@@ -6,22 +6,19 @@
 
 #include <memory>
 #include <optional>
-#include <string_view>
 
+#include "formats/head.hpp"
 #include "formats/layout.hpp"
 
 namespace tallyho::formats {
 
-// `head` is the padded start of an input, without a byte order mark; `whole` says that the input ends there.
-
 // Format::csv or Format::tsv if the head is a table: it has a header with the names asked for, or most of
 // its rows have the same number of cells. Ask last, since lines of other formats may pass for rows.
-std::optional<Format> looks_like_table(const Request& request, std::string_view head, bool whole);
+std::optional<Format> looks_like_table(const Request& request, const Head& head);
 
-// Null if it needs more of the head, which is never so when `whole`. Fails if the header lacks a name.
+// Null if it needs more of the head, which is never so when that is whole. Fails if the header lacks a name.
 // The layout's `names` are the columns in order, empty where unnamed: the list for --fields, which a
 // request without fields obtains.
-std::unique_ptr<Layout> table_layout(Format format, const Request& request, std::string_view head,
-                                     bool whole);
+std::unique_ptr<Layout> table_layout(Format format, const Request& request, const Head& head);
 
 }  // namespace tallyho::formats

@@ -70,7 +70,7 @@ bool TableBody::is_indented(size_t place) const {
 
 std::vector<std::string> TableBody::doubts(const Request& request) const {
   std::vector<std::string> notes;
-  if (header_ && asks_for_names(request)) {
+  if (header_ && request.has_names()) {
     const size_t width = table_->cells(*header_);
     if (const std::optional<HeadRow> row = row_wider_than(width)) {
       notes.push_back(concat("line ", table_->line_of(*row), " has ", table_->cells(*row),

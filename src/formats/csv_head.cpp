@@ -5,7 +5,6 @@
 #include <tuple>
 
 #include "formats/log_text.hpp"
-#include "formats/recognize.hpp"
 #include "formats/suggest.hpp"
 
 namespace tallyho::formats {
@@ -41,32 +40,28 @@ auto merit(const TableHead& table, const Request& request) {
 
 }  // namespace
 
-bool asks_for_names(const Request& request) {
-  return !std::ranges::all_of(request.fields, &FieldRef::number);
-}
-
-TableHead::TableHead(std::string_view head, bool whole, Dialect dialect)
-    : dialect_(dialect), begin_(read_separator_line(head).size) {
+TableHead::TableHead(const Head& head, Dialect dialect)
+    : dialect_(dialect), begin_(read_separator_line(head.text).size) {
   const std::unique_ptr<input::Cutter> cutter = row_cutter(dialect);
-  const size_t cut = cutter->cut(head.substr(begin_));
-  text_ = head.substr(0, begin_ + (cut == kNowhere ? 0 : cut));
-  wants_more_ = !whole && text_.size() < kHeadSize;
-  if (whole && cutter->unfinished().empty()) text_ = head;
-  if (whole && text_.size() != head.size()) unclosed_row_ = text_.size();
+  const size_t cut = cutter->cut(head.text.substr(begin_));
+  text_ = head.text.substr(0, begin_ + (cut == kNowhere ? 0 : cut));
+  wants_more_ = !head.whole() && text_.size() < kHeadSize;
+  if (head.whole() && cutter->unfinished().empty()) text_ = head.text;
+  if (head.whole() && text_.size() != head.text.size()) unclosed_row_ = text_.size();
 }
 
-TableHead TableHead::choose(Format format, const Request& request, std::string_view head, bool whole) {
+TableHead TableHead::choose(Format format, const Request& request, const Head& head) {
   const bool quoting = format == Format::csv;
-  const auto read_with = [&](char separator) { return TableHead(head, whole, {separator, quoting}); };
+  const auto read_with = [&](char separator) { return TableHead(head, {separator, quoting}); };
   if (request.reading.delimiter) return read_with(*request.reading.delimiter);
-  if (const std::optional<char> stated = read_separator_line(head).separator) return read_with(*stated);
+  if (const std::optional<char> stated = read_separator_line(head.text).separator) return read_with(*stated);
   if (!quoting) return read_with('\t');
 
   TableHead best = read_with(',');
   std::optional<HeadRow> named = best.row_with_names(request);
   // A first row with the names among several can be rivalled only by a separator within it.
   const bool on_top = named && named->index == 0 && !best.is_title(*named);
-  const std::string_view contested = on_top ? head.substr(0, named->end) : head;
+  const std::string_view contested = head.text.substr(0, on_top ? named->end : kNowhere);
   for (const char separator : {';', '\t', '|'}) {
     if (contested.find(separator) == kNowhere) continue;
     const TableHead other = read_with(separator);
@@ -94,7 +89,7 @@ std::optional<HeadRow> TableHead::row_after(const HeadRow& row) const {
 }
 
 std::optional<HeadRow> TableHead::row_with_names(const Request& request) const {
-  if (!asks_for_names(request)) return std::nullopt;
+  if (!request.has_names()) return std::nullopt;
   std::optional<HeadRow> title;
   for (auto row = first_row(); row; row = title ? row_after(*row) : row_from(row->end, row->index + 1)) {
     const auto present = [&](const FieldRef& field) {

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "formats/csv_scan.hpp"
+#include "formats/head.hpp"
 #include "formats/layout.hpp"
 
 namespace tallyho::formats {
@@ -26,10 +27,10 @@ struct HeadRow {
 // The start of an input, read in one dialect.
 class TableHead {
  public:
-  TableHead(std::string_view head, bool whole, Dialect dialect);
+  TableHead(const Head& head, Dialect dialect);
 
   // In the dialect that suits the request best.
-  static TableHead choose(Format format, const Request& request, std::string_view head, bool whole);
+  static TableHead choose(Format format, const Request& request, const Head& head);
 
   Dialect dialect() const { return dialect_; }
   // Where the rows start: after any "sep=" line.
@@ -84,8 +85,5 @@ class TableHead {
   bool wants_more_;
   size_t unclosed_row_ = std::string_view::npos;
 };
-
-// Whether a field must be looked up in a header.
-bool asks_for_names(const Request& request);
 
 }  // namespace tallyho::formats

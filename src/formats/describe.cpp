@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <functional>
 
-#include "formats/guess.hpp"
 #include "formats/recognize.hpp"
 
 namespace tallyho::formats {

@@ -15,8 +15,6 @@
 namespace tallyho::formats {
 namespace {
 
-constexpr std::string_view kBlanks(" \t\r\n\0", 5);
-
 bool remove_extension(std::string_view& name, std::string_view extension) {
   const size_t stem = name.size() - std::min(extension.size(), name.size());
   if (!equal_ignoring_case(name.substr(stem), extension)) return false;
@@ -59,50 +57,29 @@ class Ballot {
 
 bool has_w3c_header(std::string_view lines) {
   for (size_t at = lines.find('#'); at != lines.npos; at = lines.find('#', at + 1)) {
-    if ((at == 0 || lines[at - 1] == '\n' || lines[at - 1] == '\0') && is_w3c_header(lines.substr(at)))
+    if ((at == 0 || lines[at - 1] == '\n' || lines[at - 1] == '\0') && is_w3c_header(lines.substr(at))) {
       return true;
+    }
   }
   return false;
 }
 
 // The cells below such a header may hold anything, log lines too.
 bool starts_with_header(const Request& request, const Head& head) {
-  if (!asks_for_names(request)) return false;
-  const TableHead table = TableHead::choose(Format::csv, request, head.text, head.whole());
+  if (!request.has_names()) return false;
+  const TableHead table = TableHead::choose(Format::csv, request, head);
   const std::optional<HeadRow> header = table.row_with_names(request);
   return header && header->index == 0;
 }
 
 // With numbers alone nothing confirms a header. A first line with a year or a Unix time in it is data.
 bool starts_with_data(const Request& request, std::string_view first) {
-  if (request.fields.empty() || asks_for_names(request) || !request.reading.header) return false;
+  if (request.fields.empty() || request.has_names() || !request.reading.header) return false;
   const auto digit = [](char byte, char /*any*/) { return is_digit(byte); };
   return std::search_n(first.begin(), first.end(), 4, '0', digit) != first.end();
 }
 
 }  // namespace
-
-std::optional<std::string_view> Head::lines() const {
-  if (text.size() <= kHeadSize && end == HeadEnd::more) return std::nullopt;
-  if (text.size() <= kHeadSize && whole()) return text;
-  const size_t first_record = text.find_first_not_of(kBlanks);
-  const size_t first_end = text.find('\n', first_record);
-  if (first_end == std::string_view::npos) return whole() ? std::optional(text) : std::nullopt;
-  return text.substr(0, text.rfind('\n', std::max(first_end, kHeadSize - 1)) + 1);
-}
-
-std::optional<bool> Head::has_only_carriage_returns() const {
-  const std::string_view start = text.substr(0, kHeadSize);
-  if (start.find('\n') != std::string_view::npos) return false;
-  if (!whole() && start.size() < kHeadSize) return std::nullopt;
-  return without_outer(start, "\r").find('\r') != std::string_view::npos;
-}
-
-std::string_view first_line_of(std::string_view lines) {
-  const size_t start = lines.find_first_not_of(kBlanks);
-  if (start == lines.npos) return {};
-  return without_outer(lines.substr(start, lines.find('\n', start) - start), kBlanks);
-}
 
 Format format_by_name(std::string_view file_name) {
   for (const std::string_view packed : {".gz", ".zst", ".zstd", ".xz", ".bz2"}) {
@@ -119,14 +96,14 @@ Format format_by_content(const Request& request, const Head& head, std::string_v
   const Ballot ballot(lines);
   const Format leader = ballot.leader();
   // In an array of one object a line, the last has no comma and passes for a record.
-  if (opens_json_document(first) && (leader == Format::automatic || ballot.votes(leader) == 1))
+  if (opens_json_document(first) && (leader == Format::automatic || ballot.votes(leader) == 1)) {
     return Format::automatic;
-  if (ballot.has_majority() &&
-      (format_of_line(first) != Format::automatic || !starts_with_header(request, head)))
-    return leader;
+  }
+  const bool starts_as_log = format_of_line(first) != Format::automatic;
+  if (ballot.has_majority() && (starts_as_log || !starts_with_header(request, head))) return leader;
   if (starts_with_data(request, first)) return leader;
   // A server's start-up messages may outnumber its first records.
-  return looks_like_table(request, head.text, head.whole()).value_or(leader);
+  return looks_like_table(request, head).value_or(leader);
 }
 
 }  // namespace tallyho::formats

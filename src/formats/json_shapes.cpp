@@ -179,8 +179,9 @@ JsonShapes::Index JsonShapes::take_piece(Index node, std::string_view text, cons
   std::vector<Piece>& pieces = graph_.pieces;
   Index last = node;
   for (;; last = pieces[last].rival) {
-    if (std::string_view(&graph_.text[pieces[last].text], pieces[last].size) == text)
+    if (std::string_view(&graph_.text[pieces[last].text], pieces[last].size) == text) {
       return pieces[last].next;
+    }
     if (pieces[last].rival == 0) break;
   }
   const std::vector<Mark> marks = marks_within(text, values);

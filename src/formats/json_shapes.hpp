@@ -45,15 +45,14 @@ class JsonShapes {
   };
 
   struct Graph {
-    std::vector<Piece> pieces{2};
+    std::vector<Piece> pieces = std::vector<Piece>(kEnd + 1);
     std::vector<Mark> marks;
     std::string text = std::string(1 + kPadding, '\n');
   };
 
   explicit JsonShapes(const JsonPaths& paths);
 
-  // Whether the padded line follows the graph and has no path twice. If so, `values` are as a walk finds
-  // them.
+  // Whether the padded line follows the graph, with no wanted path twice. If so, it finds what a walk would.
   bool fit(std::string_view line, JsonValues& values) const { return follow_(graph_, line, values); }
 
   // Adds the pieces of a sound line, given its values, while there is room. Returns whether any was new.

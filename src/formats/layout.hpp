@@ -1,6 +1,7 @@
 // What every format provides: a Layout says how one input is built, and its Parsers extract the fields.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <memory>
@@ -34,6 +35,9 @@ struct Request {
   std::vector<FieldRef> fields;  // Each once. Field i fills column i of a RecordBatch.
   bool needs_time = false;       // A time option asks for the format to be recognised, as a name does.
   bool needs_numbers = true;     // Some field may be read as a number.
+
+  // Whether some field must be looked up by name, as the time must too.
+  bool has_names() const { return !std::ranges::all_of(fields, &FieldRef::number); }
 };
 
 using Column = std::array<std::string_view, kBatchSize>;

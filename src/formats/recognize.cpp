@@ -5,7 +5,6 @@
 #include "base/fail.hpp"
 #include "formats/access.hpp"
 #include "formats/csv.hpp"
-#include "formats/csv_head.hpp"
 #include "formats/fields.hpp"
 #include "formats/guess.hpp"
 #include "formats/json.hpp"
@@ -23,12 +22,12 @@ Format settled_format(const Request& request, std::string_view name) {
   if (request.reading.format != Format::automatic) return request.reading.format;
   if (request.fields.empty() && !request.needs_time) return Format::fields;
   if (const Format named = format_by_name(name); named != Format::automatic) return named;
-  return request.needs_time || asks_for_names(request) ? Format::automatic : Format::fields;
+  return request.needs_time || request.has_names() ? Format::automatic : Format::fields;
 }
 
 std::unique_ptr<Layout> unrecognised_layout(const Request& request, const Head& head,
                                             std::string_view lines) {
-  if (!asks_for_names(request)) return fields_layout(request);
+  if (!request.has_names()) return fields_layout(request);
   if (head.end == HeadEnd::paused && head.text.size() <= kHeadSize) return nullptr;
   const std::string_view first_line = first_line_of(lines);
   // An input without records lacks no name, and logfmt takes any.
@@ -57,7 +56,7 @@ std::unique_ptr<Layout> named_layout(Format format, const Request& request, cons
     case Format::logfmt: return logfmt_layout(request, *lines);
     case Format::w3c: return w3c_layout(request, *lines);
     case Format::csv:
-    case Format::tsv: return table_layout(format, request, head.text, head.whole());
+    case Format::tsv: return table_layout(format, request, head);
     default: return unrecognised_layout(request, head, *lines);
   }
 }

@@ -4,20 +4,12 @@
 #include <memory>
 #include <string_view>
 
-#include "base/bytes.hpp"
+#include "formats/head.hpp"
 #include "formats/layout.hpp"
 #include "memory/budget.hpp"
 #include "tallyho/run.hpp"
 
 namespace tallyho::formats {
-
-// A format is recognised from the records in this much of an input, or from its first, if that is longer.
-constexpr size_t kHeadSize = 16 * kKiB;
-
-inline constexpr std::string_view kLoneCarriageReturns =
-    R"(its lines end with CR alone, where LF or CRLF is expected; convert it with tr '\r' '\n')";
-
-using input::HeadEnd;
 
 // Throws a usage Error for a request that is wrong whatever the input.
 void check_request(const Request& request);

@@ -38,8 +38,9 @@ HWY_INLINE bool copy_in_lower_case(std::string_view text, char* to) {
 HWY_INLINE uint64_t may_have_case(Window window) {
   uint64_t firsts = window.between(0xC2, 0xD6);
   const auto spare = [&](char first, uint8_t low, uint8_t high) HWY_ATTR {
-    if (const uint64_t page = window.equal(first); page != 0)
+    if (const uint64_t page = window.equal(first); page != 0) {
       firsts &= ~(page & window.between(low, high) >> 1);
+    }
   };
   if (const uint64_t longer = window.between(0xE1, 0xF0); longer != 0) {
     firsts |= longer & ~(window.between(0xE3, 0xE9) | window.between(0xEB, 0xEE));
@@ -54,9 +55,8 @@ HWY_INLINE uint64_t may_have_case(Window window) {
 }
 
 HWY_INLINE bool has_folding(text::Character character) {
-  return character.valid() &&
-         utf8proc_get_property(static_cast<utf8proc_int32_t>(character.code))->casefold_seqindex !=
-             UINT16_MAX;
+  const auto code = static_cast<utf8proc_int32_t>(character.code);
+  return character.valid() && utf8proc_get_property(code)->casefold_seqindex != UINT16_MAX;
 }
 
 // A window sees the second byte of every character that starts in this many.
@@ -67,9 +67,8 @@ constexpr size_t kFoldStride = Window::kSize - 1;
 HWY_INLINE size_t fold_stride(const text::CaseFolder::PairTable& pairs, std::string_view text, char* to) {
   copy_in_lower_case(text.substr(0, Window::kSize), to);
   size_t done = std::min(text.size(), kFoldStride);
-  for (uint64_t left =
-           may_have_case(Window(text.data())) & first_bits(std::min(text.size() - 1, kFoldStride));
-       left != 0; left &= left - 1) {
+  const uint64_t followed = first_bits(std::min(text.size() - 1, kFoldStride));
+  for (uint64_t left = may_have_case(Window(text.data())) & followed; left != 0; left &= left - 1) {
     const size_t at = lowest_bit(left);
     if (static_cast<uint8_t>(text[at]) >= 0xE0) {
       if (has_folding(text::first_character(text.substr(at)))) return at;

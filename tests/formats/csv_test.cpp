@@ -98,7 +98,8 @@ TEST(Csv, WarnsOfQuotedCellsInAFileNamedTsv) {
 
 TEST(Csv, WaitsForTheHeader) {
   const auto ready = [](std::string_view head) {
-    return formats::table_layout(Format::csv, asking("b"), Padded(head).view(), false) != nullptr;
+    return formats::table_layout(Format::csv, asking("b"), {Padded(head).view(), formats::HeadEnd::more}) !=
+           nullptr;
   };
   EXPECT_FALSE(ready("Title\na,b"));
   EXPECT_FALSE(ready("Title\nb,\"c\n"));
@@ -108,7 +109,7 @@ TEST(Csv, WaitsForTheHeader) {
 
 TEST(Csv, IsRecognised) {
   const auto format = [](std::string_view head) {
-    return formats::looks_like_table(asking("b"), Padded(head).view(), true);
+    return formats::looks_like_table(asking("b"), {Padded(head).view()});
   };
   EXPECT_EQ(format("a;b\n1;2\n"), Format::csv);
   EXPECT_EQ(format("a,c\n1,2\n"), Format::csv);

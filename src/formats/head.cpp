@@ -1,0 +1,36 @@
+#include "formats/head.hpp"
+
+#include <algorithm>
+
+#include "formats/log_text.hpp"
+
+namespace tallyho::formats {
+namespace {
+
+constexpr std::string_view kBlanks(" \t\r\n\0", 5);
+
+}  // namespace
+
+std::optional<std::string_view> Head::lines() const {
+  if (text.size() <= kHeadSize && end == HeadEnd::more) return std::nullopt;
+  if (text.size() <= kHeadSize && whole()) return text;
+  const size_t first_record = text.find_first_not_of(kBlanks);
+  const size_t first_end = text.find('\n', first_record);
+  if (first_end == std::string_view::npos) return whole() ? std::optional(text) : std::nullopt;
+  return text.substr(0, text.rfind('\n', std::max(first_end, kHeadSize - 1)) + 1);
+}
+
+std::optional<bool> Head::has_only_carriage_returns() const {
+  const std::string_view start = text.substr(0, kHeadSize);
+  if (start.find('\n') != std::string_view::npos) return false;
+  if (!whole() && start.size() < kHeadSize) return std::nullopt;
+  return without_outer(start, "\r").find('\r') != std::string_view::npos;
+}
+
+std::string_view first_line_of(std::string_view lines) {
+  const size_t start = lines.find_first_not_of(kBlanks);
+  if (start == lines.npos) return {};
+  return without_outer(lines.substr(start, lines.find('\n', start) - start), kBlanks);
+}
+
+}  // namespace tallyho::formats
