@@ -31,7 +31,7 @@ int main(int count, char** arguments) try {
   tallyho::Query query;
   query.keys = {"url"};
   query.order.top = tallyho::Order::kAll;
-  const tallyho::Input inputs[] = {{.path = count > 1 ? arguments[1] : "-"}};
+  const tallyho::InputList inputs = {{.path = count > 1 ? arguments[1] : "-"}};
   UrlSink sink(folders);
   const tallyho::Summary summary = tallyho::run(query, inputs, sink, options);
 

@@ -15,7 +15,8 @@
 namespace tallyho {
 
 // Counts a program's own keys exactly, within Options::memory, on disk where they do not fit.
-// Use it from one thread at a time. Every call may throw Error, after which the counts are gone.
+// Use it from one thread at a time. Every call may throw Error. Unless it only refused its arguments, the
+// counts are then gone.
 class TALLYHO_API Counter {
  public:
   explicit Counter(const Options& options = {});

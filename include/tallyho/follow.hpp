@@ -12,7 +12,7 @@ namespace tallyho {
 struct Following {
   std::chrono::milliseconds interval{1000};         // Between snapshots.
   std::optional<std::chrono::seconds> window;       // Count only the records that arrived this recently.
-  std::function<void(const std::string&)> on_note;  // Skipped records, rotations.
+  std::function<void(const std::string&)> on_note;  // Skipped records, missing files.
 };
 
 // Reads the inputs as `tail -F` does, from their start, and hands `sink` a whole result (begin, rows, end)

@@ -8,6 +8,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "os/system.hpp"
 
@@ -56,6 +57,13 @@ std::optional<struct stat> status_of(const std::string& path);
 
 inline bool is_same_file(const struct stat& a, const struct stat& b) {
   return a.st_ino == b.st_ino && a.st_dev == b.st_dev;
+}
+
+// Seconds and nanoseconds, by the coarse clock that stamps files.
+using FileTime = std::pair<time_t, long>;
+FileTime file_time_now();
+inline FileTime change_time(const struct stat& status) {
+  return {status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
 }
 
 // Up to and with the last slash, so empty for a bare name.

@@ -1,7 +1,10 @@
 """--follow, on files that grow, rotate and are truncated while it runs."""
 
+import contextlib
 import gzip
+import lzma
 import os
+import shutil
 import signal
 import subprocess
 import time
@@ -29,6 +32,17 @@ class Follow(CommandTest):
 
     def rename(self, old, new):
         (self.folder / old).rename(self.folder / new)
+
+    def copy_and_truncate(self, name, copy):
+        shutil.copyfile(self.folder / name, self.folder / copy)
+        os.truncate(self.folder / name, 0)
+
+    @contextlib.contextmanager
+    def between_two_looks(self):
+        self.process.send_signal(signal.SIGSTOP)
+        os.waitid(os.P_PID, self.process.pid, os.WSTOPPED)
+        yield
+        self.process.send_signal(signal.SIGCONT)
 
     def start(self, *arguments, under=()):
         (self.folder / "said").mkdir(exist_ok=True)
@@ -76,13 +90,12 @@ class Follow(CommandTest):
         self.write("log", "a\n")
         self.start("log")
         self.expect(rows(a=1))
-        self.process.send_signal(signal.SIGSTOP)
-        for turn in range(1, 4):
-            for older in range(turn - 1, 0, -1):
-                self.rename(f"log.{older}", f"log.{older + 1}")
-            self.rename("log", "log.1")
-            self.write("log", "b\n")
-        self.process.send_signal(signal.SIGCONT)
+        with self.between_two_looks():
+            for turn in range(1, 4):
+                for older in range(turn - 1, 0, -1):
+                    self.rename(f"log.{older}", f"log.{older + 1}")
+                self.rename("log", "log.1")
+                self.write("log", "b\n")
         self.expect(rows(b=3, a=1))
 
     def test_truncation_is_seen_even_after_regrowth(self):
@@ -95,6 +108,73 @@ class Follow(CommandTest):
         self.expect(rows(c=3, a=2, b=1))
         self.write("log", bytes(100_000) + b"d\n", "r+b")  # As a writer leaves it that does not append.
         self.expect(rows(c=3, a=2, b=1, d=1))
+
+    def test_regrowth_is_seen_though_the_lines_end_alike(self):
+        ending = " " + "x" * 5000 + "\n"
+        self.write("log", "a" + ending)
+        self.start("-k", "1", "log")
+        self.expect(rows(a=1))
+        with self.between_two_looks():
+            self.write("log", f"b{ending}c{ending}", "wb")
+        self.expect(rows(a=1, b=1, c=1))
+
+    def test_lines_that_were_truncated_unseen_are_read_from_the_copies(self):
+        self.write("log", "a\nhal")
+        self.start("log")
+        self.expect(rows(a=1))
+        with self.between_two_looks():
+            self.write("log", "f\nb\n")
+            self.copy_and_truncate("log", "log.2")
+            self.write("log", "c\n")
+            self.copy_and_truncate("log", "log.1")
+            self.write("log", "d\n" * 9)
+            self.write("log.err", "stranger\n")
+        self.expect(rows(d=9, a=1, b=1, c=1, half=1))
+
+    def test_an_empty_log_may_fill_and_be_truncated_unseen(self):
+        self.write("log", "")
+        self.write("clock", "tick\n")
+        self.write("log.7", "rotated before the run\n")
+        os.utime(self.folder / "log", (0, 0))
+        os.utime(self.folder / "log.7", (1, 1))
+        self.start("log", "clock")
+        self.expect(rows(tick=1))
+        for turn in (1, 2):
+            with self.between_two_looks():
+                self.write("log", f"line{turn}\n")
+                self.copy_and_truncate("log", "log.1")
+                self.write("log.err", "stranger\n")
+            self.expect(rows(tick=1, **{f"line{each + 1}": 1 for each in range(turn)}))
+
+    def test_a_copy_under_a_followed_name_is_not_counted_again(self):
+        self.write("log", "a\n")
+        self.write("log.1", "old\n")
+        self.start("log.2", "log.1", "log", "clock")
+        self.expect(rows(a=1, old=1))
+        shutil.copyfile(self.folder / "log", self.folder / "log.1")
+        self.write("log", "late\n")
+        self.expect(rows(a=1, old=1, late=1))
+        self.write("log", "b\n", "wb")
+        self.expect(rows(a=1, old=1, late=1, b=1))
+        with self.between_two_looks():
+            self.write("log", "c\n")
+            self.rename("log.1", "log.2")
+            self.copy_and_truncate("log", "log.1")
+        self.expect(rows(a=1, old=1, late=1, b=1, c=1))
+        self.write("clock", "tick\n")
+        self.expect(rows(a=1, old=1, late=1, b=1, c=1, tick=1))
+
+    def test_a_closed_file_is_found_after_its_rotation(self):
+        names = [f"log{i}" for i in range(20)]
+        for name in names:
+            self.write(name, "a\n")
+        self.start(*names, under=["prlimit", "--nofile=16"])
+        self.expect(rows(a=20))
+        with self.between_two_looks():
+            for name in names:
+                self.write(name, "b\n")
+                self.rename(name, f"{name}.1")
+        self.expect(rows(a=20, b=20))
 
     def test_each_rotated_table_has_its_own_header(self):
         self.write("t.csv", 'name,size\nx,1\n"y\n')
@@ -125,9 +205,9 @@ class Follow(CommandTest):
 
     def test_records_leave_the_window_and_the_baseline_stays(self):
         self.write("before", "a\nb\n")
-        self.start("--window", "2s", "--vs", "before")
+        self.start("--window", "4s", "--vs", "before")
         self.process.stdin.write(b"a\na\n")
-        self.expect("1\t2\t1\ta\n-1\t0\t1\tb\n")
+        self.wait_until(lambda: "1\t2\t1\ta\n-1\t0\t1\tb\n" in self.out.read_text())
         self.expect("-1\t0\t1\ta\n-1\t0\t1\tb\n")
 
     def test_problems_are_told_once_and_do_not_end_the_run(self):
@@ -163,7 +243,17 @@ class Follow(CommandTest):
     def test_a_saved_result_is_only_a_baseline(self):
         self.output("--save", "saved", stdin=b"a\n")
         self.assertEqual(self.output("-f", "--interval", "1h", "--vs", "saved", stdin=b"a\na\n"), b"1\t2\t1\ta\n")
+        self.output("-k", "2", "--save", "keyed", stdin=b"x a\n")
+        self.assertEqual(self.output("-f", "--interval", "1h", "--vs", "keyed", stdin=b"y a\n"), b"0\t1\t1\ta\n")
         self.assertIn(b"cannot be followed", self.tallyho("-f", "saved").stderr)
+
+    def test_a_pipe_may_be_compressed(self):
+        self.assertEqual(self.output("-f", "--interval", "1h", "-m", "128M", stdin=lzma.compress(b"a\n")), b"1\ta\n")
+
+    def test_every_step_of_a_window_fits_the_smallest_budget_without_disk(self):
+        self.write("log", "".join(access_line(f"/{age % 3}", age) for age in range(35_400, 0, -100)))
+        self.start("-k", "7", "-m", "1M", "--strategy", "hash", "--window", "10h", "log", "-")
+        self.expect("118\t/0\n118\t/1\n118\t/2\n")
 
     def test_idling_costs_nothing(self):
         self.write("log", "".join(f"{i}\n" for i in range(500_000)))

@@ -2,14 +2,13 @@
 
 #include <sys/inotify.h>
 
-#include <span>
 #include <string>
 #include <vector>
 
 #include "os/file.hpp"
-#include "tallyho/run.hpp"
+#include "tallyho/inputs.hpp"
 
-namespace tallyho::input {
+namespace tallyho::live {
 
 // Hears from the kernel when followed files change. Network file systems tell nothing, so nobody may rely on
 // it, and its failures are ignored.
@@ -27,17 +26,19 @@ class Notifier {
     size_t input = 0;
     std::string path;
     uint32_t cookie = 0;  // Ties the two events of a rename together.
+    bool is_news = true;
   };
 
   // Takes all events.
   std::vector<Move> take_moves();
 
  private:
-  void trace(const inotify_event& event, std::string_view name, std::vector<Move>& moves) const;
+  void trace(const inotify_event& event, std::string_view name);
 
   const InputList& inputs_;
   os::File inotify_;
   std::vector<int> directories_;  // The subscription of each input's.
+  std::vector<Move> moves_;
 };
 
-}  // namespace tallyho::input
+}  // namespace tallyho::live

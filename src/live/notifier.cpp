@@ -1,4 +1,4 @@
-#include "input/notifier.hpp"
+#include "live/notifier.hpp"
 
 #include <unistd.h>
 
@@ -7,11 +7,11 @@
 
 #include "base/fail.hpp"
 
-namespace tallyho::input {
+namespace tallyho::live {
 namespace {
 
-std::string sibling(std::string_view path, std::string_view name) {
-  return concat(path.substr(0, path.rfind('/') + 1), name);
+std::string sibling(const std::string& path, std::string_view name) {
+  return concat(os::folder_of(path), name);
 }
 
 }  // namespace
@@ -33,34 +33,38 @@ int Notifier::subscribe(const os::File& file) const {
 void Notifier::unsubscribe(int subscription) const { inotify_rm_watch(descriptor(), subscription); }
 
 std::vector<Notifier::Move> Notifier::take_moves() {
-  std::vector<Move> moves;
+  // A file that moved in the call before may have moved on before the caller could open it.
+  std::erase_if(moves_, [](const Move& move) { return !move.is_news; });
+  for (Move& move : moves_) move.is_news = false;
   alignas(inotify_event) std::array<char, 4096> events;
   for (ssize_t size = 0; (size = read(descriptor(), events.data(), events.size())) > 0;) {
     for (const char* next = events.data(); next < events.data() + size;) {
       const auto& event = *reinterpret_cast<const inotify_event*>(next);
-      if ((event.mask & IN_MOVE) != 0) trace(event, next + sizeof event, moves);
+      if ((event.mask & IN_MOVE) != 0) trace(event, next + sizeof event);
       next += sizeof event + event.len;
     }
   }
-  std::erase_if(moves, [](const Move& move) { return move.path.empty(); });
-  return moves;
+  std::vector<Move> news;
+  std::ranges::copy_if(moves_, std::back_inserter(news),
+                       [](const Move& move) { return move.is_news && !move.path.empty(); });
+  return news;
 }
 
 // Between its two events, a move has no path.
-void Notifier::trace(const inotify_event& event, std::string_view name, std::vector<Move>& moves) const {
+void Notifier::trace(const inotify_event& event, std::string_view name) {
   const bool leaves = (event.mask & IN_MOVED_FROM) != 0;
-  for (Move& move : moves) {
+  for (Move& move : moves_) {
     if (directories_[move.input] != event.wd) continue;
     const std::string path = sibling(inputs_[move.input].path, name);
     if (leaves && move.path == path) move = {move.input, "", event.cookie};
-    if (!leaves && move.cookie == event.cookie) move.path = path;
+    if (!leaves && move.cookie == event.cookie) move = {move.input, path};
   }
   for (size_t input = 0; leaves && input < inputs_.size(); ++input) {
     const std::string path = inputs_[input].path;
     if (directories_[input] == event.wd && path == sibling(path, name)) {
-      moves.push_back({input, "", event.cookie});
+      moves_.push_back({input, "", event.cookie});
     }
   }
 }
 
-}  // namespace tallyho::input
+}  // namespace tallyho::live

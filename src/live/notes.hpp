@@ -6,12 +6,12 @@
 
 #include "engine/task.hpp"
 
-namespace tallyho::engine {
+namespace tallyho::live {
 
 // Tells the user of a live run what others hear at the end, without flooding them.
-class LiveNotes {
+class Notes {
  public:
-  LiveNotes(const Task& task, std::function<void(const std::string&)> on_note)
+  Notes(const engine::Task& task, std::function<void(const std::string&)> on_note)
       : task_(task), on_note_(std::move(on_note)) {}
 
   void add(const select::Totals& news);
@@ -28,7 +28,7 @@ class LiveNotes {
 
   void tell_news(bool is_last);
 
-  const Task& task_;
+  const engine::Task& task_;
   std::function<void(const std::string&)> on_note_;
   select::Totals totals_;
   select::Totals untold_;
@@ -37,4 +37,4 @@ class LiveNotes {
   Clock::time_point quiet_until_;
 };
 
-}  // namespace tallyho::engine
+}  // namespace tallyho::live

@@ -10,7 +10,7 @@
 #include "tallyho/query.hpp"
 #include "values/time.hpp"
 
-namespace tallyho::engine {
+namespace tallyho::live {
 
 // Records that arrive in one slice of time leave the window together. Slice 0 begins with the run.
 using Slice = int64_t;
@@ -48,4 +48,4 @@ class Window {
   Instant start_time_ = Instant::now();
 };
 
-}  // namespace tallyho::engine
+}  // namespace tallyho::live

@@ -1,4 +1,4 @@
-#include "engine/window.hpp"
+#include "live/window.hpp"
 
 #include <algorithm>
 
@@ -7,7 +7,7 @@
 #include "input/reader.hpp"
 #include "select/fields.hpp"
 
-namespace tallyho::engine {
+namespace tallyho::live {
 
 using std::chrono::milliseconds;
 
@@ -112,22 +112,26 @@ class Window::Dater {
 std::vector<Window::Stretch> Window::date_backlog(const Query& query, const Input& input,
                                                   const input::ReadPlan& plan, Budget& budget,
                                                   Monitor& monitor) const {
-  struct stat status {};
-  if (!slice_length_ || input.baseline || input.path == "-" || stat(input.path.c_str(), &status) != 0 ||
-      !S_ISREG(status.st_mode)) {
-    return {};
-  }
-  Dater dater(*this, query, input, {status.st_mtim.tv_sec, static_cast<uint32_t>(status.st_mtim.tv_nsec)},
+  if (!slice_length_ || input.baseline || input.path == "-") return {};
+  const std::optional<struct stat> status = os::status_of(input.path);
+  if (!status || !S_ISREG(status->st_mode)) return {};
+  Dater dater(*this, query, input, {status->st_mtim.tv_sec, static_cast<uint32_t>(status->st_mtim.tv_nsec)},
               budget);
   const InputList inputs{input};
-  input::Sources sources(inputs, budget, monitor);
   input::ReadPlan alone = plan;
   alone.buffers = 1;
   input::Recognizer recognizer = std::bind_front(&Dater::recognize, &dater);
-  input::Reader(
-      sources, [&](size_t /*input*/) { return recognizer; }, alone, budget)
-      .work([&](const input::Frame& frame) { dater.add(frame.chunk); });
+  try {
+    input::Sources sources(inputs, budget, monitor);
+    input::Reader reader(
+        sources, [&](size_t /*input*/) { return recognizer; }, alone, budget);
+    reader.work([&](const input::Frame& frame) { dater.add(frame.chunk); });
+  } catch (const Error&) {
+    // The run survives a rotation at any time.
+    const std::optional<struct stat> now = os::status_of(input.path);
+    if (now && os::is_same_file(*now, *status) && now->st_size >= status->st_size) throw;
+  }
   return dater.finish();
 }
 
-}  // namespace tallyho::engine
+}  // namespace tallyho::live

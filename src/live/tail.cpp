@@ -1,17 +1,17 @@
-#include "input/tail.hpp"
+#include "live/tail.hpp"
 
 #include <algorithm>
 
 #include "base/bytes.hpp"
 #include "base/fail.hpp"
 
-namespace tallyho::input {
+namespace tallyho::live {
 namespace {
 
 using WhenDry = GrowingStream::WhenDry;
 
 // A writer that does not append goes on at its old offset after a truncation, and so leaves a hole.
-void skip_hole(Stream& raw) {
+void skip_hole(input::Stream& raw) {
   for (std::string_view bytes = raw.peek(1); bytes.starts_with('\0'); bytes = raw.peek(1, 16 * kKiB)) {
     raw.skip(std::min(bytes.find_first_not_of('\0'), bytes.size()));
   }
@@ -19,9 +19,14 @@ void skip_hole(Stream& raw) {
 
 }  // namespace
 
-Tail::Tail(os::File file, const Input& input, size_t number, bool is_successor, const ReadPlan& plan,
+Tail::Tail(os::File file, const Input& input, size_t number, bool is_successor, const input::ReadPlan& plan,
            Budget& budget, Monitor& monitor)
-    : input_(input), number_(number), plan_(plan), budget_(budget), may_start_with_zeros_(is_successor) {
+    : name_(input::name_of(input)),
+      is_baseline_(input.baseline),
+      number_(number),
+      plan_(plan),
+      budget_(budget),
+      may_start_with_zeros_(is_successor) {
   auto raw = std::make_unique<GrowingStream>(std::move(file), budget, monitor);
   raw_ = raw.get();
   text_ = std::move(raw);
@@ -37,12 +42,13 @@ void Tail::give_up() {
   is_dry_ = false;
 }
 
-std::optional<Frame> Tail::next(const Recognizer& recognizer, std::span<char> piece, uint64_t limit) try {
+std::optional<input::Frame> Tail::next(const input::Recognizer& recognizer, std::span<char> piece,
+                                       uint64_t limit) try {
   is_dry_ = false;
   if (!is_decoding_) start_decoding();
   if (!framer_) start_framing(recognizer);
   return frame(piece, limit);
-} catch (const Pause&) {
+} catch (const input::Pause&) {
   is_dry_ = true;
   if (framer_) framer_->trim();
   if (text_->peek(0).empty()) text_->forget_peeked();
@@ -52,30 +58,32 @@ std::optional<Frame> Tail::next(const Recognizer& recognizer, std::span<char> pi
 void Tail::start_decoding() {
   if (may_start_with_zeros_) skip_hole(*raw_);
   // decode() cannot pause, so these wait for the bytes that it looks at.
-  const DecodingNeeds needs = decoding_needs(*raw_, budget_);
-  if (!input_.baseline && raw_->starts_with(kSavedMagic)) {
-    fail(name_of(input_), " is a saved result, which cannot be followed; it can be a baseline, with --vs");
+  const input::DecodingNeeds needs = input::decoding_needs(*raw_, budget_);
+  if (!is_baseline_ && raw_->starts_with(input::kSavedMagic)) {
+    fail(name_, " is a saved result, which cannot be followed; it can be a baseline, with --vs");
   }
-  if (raw_->starts_with(kByteOrderMark) || needs.converted) raw_->peek(kByteOrderMark.size() + 1);
+  if (raw_->starts_with(input::kByteOrderMark) || needs.converted)
+    raw_->peek(input::kByteOrderMark.size() + 1);
 
-  const bool is_live = !input_.baseline && !given_up_;
+  const bool is_live = !is_baseline_ && !given_up_;
   const bool is_archive = needs.codec_memory != 0 && !raw_->is_pipe();
   if (is_live) raw_->when_dry(is_archive ? WhenDry::end : WhenDry::wait);
-  text_ = decode(std::move(text_), name_of(input_), plan_.decoding, budget_);
+  text_ = input::decode(std::move(text_), name_, plan_.decoding, budget_);
   if (is_live && !is_archive) raw_->when_dry(WhenDry::pause);
   is_finite_ |= is_archive;
   is_decoding_ = true;
 }
 
-void Tail::start_framing(const Recognizer& recognizer) {
-  std::optional<Framing> framing = find_framing(*text_, name_of(input_), plan_.longest_record, recognizer);
+void Tail::start_framing(const input::Recognizer& recognizer) {
+  std::optional<input::Framing> framing =
+      input::find_framing(*text_, name_, plan_.longest_record, recognizer);
   is_puzzled_ = !framing && text_->peek(0).find('\n') != std::string_view::npos;
-  if (!framing) throw Pause();
+  if (!framing) throw input::Pause();
   offset_ = framing->header_size;
   framer_.emplace(number_, std::move(framing->cutter), plan_.headroom, plan_.longest_record, budget_);
 }
 
-std::optional<Frame> Tail::frame(std::span<char> piece, uint64_t limit) {
+std::optional<input::Frame> Tail::frame(std::span<char> piece, uint64_t limit) {
   while (!ended_) {
     const uint64_t room = limit - std::min(limit, offset_);
     const size_t size = text_->fill(piece.first(std::min<uint64_t>(piece.size(), room)));
@@ -84,11 +92,11 @@ std::optional<Frame> Tail::frame(std::span<char> piece, uint64_t limit) {
       ended_ = text_->peek(1).empty();
       if (ended_) return framer_->finish();
       if (room == 0) break;
-    } else if (std::optional<Frame> frame = framer_->add(piece.first(size))) {
+    } else if (std::optional<input::Frame> frame = framer_->add(piece.first(size))) {
       return frame;
     }
   }
   return std::nullopt;
 }
 
-}  // namespace tallyho::input
+}  // namespace tallyho::live

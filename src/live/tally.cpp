@@ -1,12 +1,11 @@
-#include "engine/tally.hpp"
+#include "live/tally.hpp"
 
 #include "engine/ranking.hpp"
-#include "os/threads.hpp"
 #include "rank/rows.hpp"
 
-namespace tallyho::engine {
+namespace tallyho::live {
 
-Tally::Tally(const Task& task, size_t lanes, size_t memory, Session& session)
+Tally::Tally(const engine::Task& task, size_t lanes, size_t memory, engine::Session& session)
     : task_(task),
       session_(session),
       storage_(memory / (session.workspace().temp.is_allowed() ? 8 : 3)),
@@ -15,9 +14,9 @@ Tally::Tally(const Task& task, size_t lanes, size_t memory, Session& session)
   for (Inlet& inlet : inlets_) sinks_.push_back(&inlet);
 }
 
-std::unique_ptr<Aggregator> Tally::make_aggregator() {
-  return std::make_unique<Aggregator>(task_.measures.layout(), session_.options().strategy, inlets_.size(),
-                                      counting_, session_.workspace());
+std::unique_ptr<engine::Aggregator> Tally::make_aggregator() {
+  return std::make_unique<engine::Aggregator>(task_.measures.layout(), session_.options().strategy,
+                                              inlets_.size(), counting_, session_.workspace());
 }
 
 void Tally::open() {
@@ -29,27 +28,21 @@ void Tally::open() {
 
 size_t Tally::room_to_store() const {
   size_t used = 0;
-  for (const auto& [slice, stored] : slices_) used += stored.run ? stored.run->memory() : 0;
+  for (const auto& [slice, stored] : slices_) used += stored.counts ? stored.counts->memory() : 0;
   return storage_ - std::min(storage_, used);
 }
 
-void Tally::send(const spill::StoredRun& run, aggregate::Lanes sinks) {
-  const size_t lanes = std::min(run.parts(), sinks.size());
-  os::run_in_parallel(session_.budget().system(), lanes,
-                      [&](size_t lane) { run.send(*sinks[lane], lane, lanes); });
-}
-
 void Tally::store(Slice slice, uint64_t counted) {
-  const std::unique_ptr<Aggregator> counts = std::move(fresh_);
+  const std::unique_ptr<engine::Aggregator> counts = std::move(fresh_);
   Stored& stored = slices_[slice];
   stored.counted += counted;
-  if (stored.run) send(*stored.run, counts->lanes());
-  stored.run.reset();
+  if (stored.counts) stored.counts->send(counts->lanes());
+  stored.counts.reset();
   const auto [lanes, memory] =
       counts->close([&](size_t /*memory*/) { return session_.workspace().temp.is_allowed(); });
   method_ = counts->method();
-  stored.run.emplace(task_.measures.layout().words(), lanes, std::min(memory, room_to_store()),
-                     session_.workspace(), [&](aggregate::Lanes sinks) { counts->drain(sinks); });
+  stored.counts.emplace(task_.measures.layout().words(), lanes, std::min(memory, room_to_store()),
+                        session_.workspace(), [&](aggregate::Lanes sinks) { counts->drain(sinks); });
 }
 
 void Tally::forget_before(Slice slice) {
@@ -60,15 +53,15 @@ void Tally::forget_before(Slice slice) {
 
 std::unique_ptr<rank::Ranker> Tally::rank(Summary& summary) {
   if (slices_.size() != 1 || task_.measures.has_pairs()) {
-    std::unique_ptr<Aggregator> counts = make_aggregator();
-    for (const auto& [slice, stored] : slices_) send(*stored.run, counts->lanes());
-    return rank_counts(std::move(counts), task_.ordering, session_.workspace(), summary);
+    std::unique_ptr<engine::Aggregator> counts = make_aggregator();
+    for (const auto& [slice, stored] : slices_) stored.counts->send(counts->lanes());
+    return engine::rank_counts(std::move(counts), task_.ordering, session_.workspace(), summary);
   }
   // Its entries are final already.
-  const spill::StoredRun& run = *slices_.begin()->second.run;
+  const SliceCounts& counts = *slices_.begin()->second.counts;
   auto ranker =
-      std::make_unique<rank::Ranker>(task_.ordering, run.parts(), counting_ / 4 * 3, session_.workspace());
-  send(run, ranker->lanes());
+      std::make_unique<rank::Ranker>(task_.ordering, counts.parts(), counting_ / 4 * 3, session_.workspace());
+  counts.send(ranker->lanes());
   summary.strategy = method_;
   summary.distinct = ranker->keys_seen();
   return ranker;
@@ -89,4 +82,4 @@ void Tally::show(RowSink& sink, Summary& summary) {
   sink.end();
 }
 
-}  // namespace tallyho::engine
+}  // namespace tallyho::live

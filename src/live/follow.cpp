@@ -6,44 +6,52 @@
 #include <mutex>
 
 #include "base/fail.hpp"
-#include "engine/live_notes.hpp"
 #include "engine/plan.hpp"
 #include "engine/scan.hpp"
-#include "engine/tally.hpp"
-#include "input/watch.hpp"
+#include "live/notes.hpp"
+#include "live/tally.hpp"
+#include "live/watch.hpp"
 #include "os/threads.hpp"
+#include "tallyho/saved.hpp"
 
-namespace tallyho::engine {
+namespace tallyho::live {
 namespace {
 
-using Clock = input::Watch::Clock;
+using Clock = Watch::Clock;
 
-// Looks only at the files that exist. A pipe may have nothing to show yet, so it gets room for gzip.
-input::Sources::Survey survey_live(const InputList& inputs, Session& session) {
+// What can be known before the run: only the files that exist are looked at.
+struct Prospect {
+  input::Sources::Survey survey;
+  saved::Subject subject;
+};
+
+Prospect look_ahead(const Query& query, const InputList& inputs, engine::Session& session) {
   InputList files;
-  size_t pipes = 0;
   for (const Input& input : inputs) {
     if (input.range) fail_usage("--range cannot be followed");
-    struct stat status {};
-    if (input.path != "-" && stat(input.path.c_str(), &status) != 0) continue;
-    if (S_ISREG(status.st_mode) || S_ISDIR(status.st_mode)) {
-      files.push_back(input);
-    } else {
-      ++pipes;
-    }
+    const std::optional<struct stat> status = input.path == "-" ? std::nullopt : os::status_of(input.path);
+    if (status && (S_ISREG(status->st_mode) || S_ISDIR(status->st_mode))) files.push_back(input);
   }
-  input::Sources::Survey survey = input::Sources(files, session.budget(), session.monitor()).survey();
-  if (pipes != 0) survey.codec_memory = std::max(survey.codec_memory, input::kGzipMemory);
-  // As with a pipe, nothing tells how much will come.
-  survey.pipes = std::max<size_t>(pipes, 1);
+  input::Sources sources(files, session.budget(), session.monitor(), takes_saved_query(query));
+  Prospect prospect{sources.survey(), {query, false, inputs.has_baseline()}};
+  input::Sources::Survey& survey = prospect.survey;
+  if (survey.saved)
+    prospect.subject.query = saved::adopt_first(sources, prospect.subject, session.budget()).query;
+
+  // Nothing tells how much will come, as with a first pipe; nor how the other inputs will be compressed, as
+  // with a second.
+  const bool all_seen = files.size() == inputs.size();
+  survey.pipes = all_seen ? 1 : 2;
   survey.sequential += survey.pipes;
-  return survey;
+  if (!all_seen) survey.codec_memory = std::max(survey.codec_memory, input::kGzipMemory);
+  return prospect;
 }
 
-Plan plan_live(const Task& task, const InputList& inputs, Session& session) {
+engine::Plan plan_live(const engine::Task& task, const input::Sources::Survey& survey,
+                       const InputList& inputs, engine::Session& session) {
   constexpr size_t kSlicesAndNotes = 24 * kKiB;
-  session.set_aside(kSlicesAndNotes + inputs.size() * input::Watch::kMemoryPerName);
-  Plan plan = make_plan(task, survey_live(inputs, session), inputs, session);
+  session.set_aside(kSlicesAndNotes + inputs.size() * Watch::kMemoryPerName);
+  engine::Plan plan = make_plan(task, survey, inputs, session);
   session.set_aside(plan.overhead);
   // Idle files hold on to their half-written lines.
   plan.counting -= std::min(plan.counting / 4, (inputs.size() + 1) * 2 * Block::page_size());
@@ -54,15 +62,16 @@ class Follower {
  public:
   Follower(const Query& query, const InputList& inputs, const Following& following, const Options& options)
       : session_(options, {}),
-        task_(saved::Subject{query, false, std::ranges::any_of(inputs, &Input::baseline)}),
+        prospect_(look_ahead(query, inputs, session_)),
+        task_(prospect_.subject),
         inputs_(inputs),
         interval_(following.interval),
         window_(following.window),
-        plan_(plan_live(task_, inputs, session_)),
+        plan_(plan_live(task_, prospect_.survey, inputs, session_)),
         notes_(task_, following.on_note),
         tally_(task_, plan_.threads, plan_.counting, session_),
         scan_(task_, inputs, tally_.lanes(), session_.budget()),
-        watch_(inputs, plan_.reading, std::bind_front(&LiveNotes::say, &notes_), session_.budget(),
+        watch_(inputs, plan_.reading, std::bind_front(&Notes::say, &notes_), session_.budget(),
                session_.monitor()),
         buffers_(plan_.threads) {
     if (interval_.count() <= 0) fail_usage("--interval must be longer than 0");
@@ -91,33 +100,31 @@ class Follower {
   }
 
  private:
-  Input input_of(const input::Tail& tail) const { return inputs_[tail.number() % inputs_.size()]; }
-
-  void read_backlog(input::Tail& tail) {
+  void read_backlog(Tail& tail) {
     if (tail.raw().is_pipe()) due_ = Clock::now() + interval_;
     // Dating needs the memory that the counts have.
     if (window_.current() != kLastingSlice) store();
-    for (const auto [end, slice] : window_.date_backlog(task_.subject.query, input_of(tail), plan_.reading,
+    const Input input = inputs_[tail.number() % inputs_.size()];
+    for (const auto [end, slice] : window_.date_backlog(task_.subject.query, input, plan_.reading,
                                                         session_.budget(), session_.monitor())) {
       read(tail, slice, end);
     }
     read_news(tail);
   }
 
-  void read_news(input::Tail& tail) {
+  void read_news(Tail& tail) {
     const bool was_puzzled = tail.is_puzzled();
-    read(tail, input_of(tail).baseline ? kLastingSlice : window_.current(), UINT64_MAX);
+    read(tail, tail.is_baseline() ? kLastingSlice : window_.current(), UINT64_MAX);
     if (tail.is_puzzled() && !was_puzzled) {
-      notes_.say(
-          concat(input::name_of(input_of(tail)), ": the format is not recognised yet; waiting for more"));
+      notes_.say(concat(tail.name(), ": the format is not recognised yet; waiting for more"));
     }
   }
 
   // Counts what has arrived within the first `limit` bytes of the text. A pipe may never run dry, so it has
   // only a turn.
-  void read(input::Tail& tail, Slice slice, uint64_t limit) {
+  void read(Tail& tail, Slice slice, uint64_t limit) {
     constexpr std::chrono::milliseconds kTurn(20);
-    const bool takes_turns = tail.raw().is_pipe() && !input_of(tail).baseline;
+    const bool takes_turns = tail.raw().is_pipe() && !tail.is_baseline();
     Turn turn{tail, scan_.recognizer(tail.number()), limit,
               takes_turns ? Clock::now() + kTurn : Clock::time_point::max()};
     if (slice != slice_) store();
@@ -136,7 +143,7 @@ class Follower {
 
   // What the threads share that read one tail.
   struct Turn {
-    input::Tail& tail;
+    Tail& tail;
     input::Recognizer recognizer;
     uint64_t limit;
     Clock::time_point deadline;
@@ -182,16 +189,17 @@ class Follower {
     tally_.show(sink, summary_);
   }
 
-  Session session_;
-  const Task task_;
+  engine::Session session_;
+  const Prospect prospect_;
+  const engine::Task task_;
   const InputList& inputs_;
   std::chrono::milliseconds interval_;
   const Window window_;
-  const Plan plan_;
-  LiveNotes notes_;
+  const engine::Plan plan_;
+  Notes notes_;
   Tally tally_;
-  Scan scan_;
-  input::Watch watch_;
+  engine::Scan scan_;
+  Watch watch_;
   std::vector<Block> buffers_;   // One for each thread.
   Slice slice_ = kLastingSlice;  // Of the entries that are not stored yet.
   Clock::time_point due_;
@@ -199,9 +207,9 @@ class Follower {
 };
 
 }  // namespace
-}  // namespace tallyho::engine
+}  // namespace tallyho::live
 
 tallyho::Summary tallyho::follow(const Query& query, const InputList& inputs, RowSink& sink,
                                  const Following& following, const Options& options) {
-  return engine::Follower(query, inputs, following, options).run(sink);
+  return live::Follower(query, inputs, following, options).run(sink);
 }

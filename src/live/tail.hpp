@@ -6,19 +6,20 @@
 #include <string>
 
 #include "input/feed.hpp"
-#include "input/growing.hpp"
+#include "live/growing_stream.hpp"
 
-namespace tallyho::input {
+namespace tallyho::live {
 
 // The records of one file or pipe, as they are written. It never waits for them. An archive is taken to be
 // complete, and so is a baseline, whose writer is waited for.
 class Tail {
  public:
   // `number` marks its chunks. `is_successor`: the input's name has stood for another file before.
-  Tail(os::File file, const Input& input, size_t number, bool is_successor, const ReadPlan& plan,
+  Tail(os::File file, const Input& input, size_t number, bool is_successor, const input::ReadPlan& plan,
        Budget& budget, Monitor& monitor);
 
   size_t number() const { return number_; }
+  const std::string& name() const { return name_; }
   GrowingStream& raw() { return *raw_; }
   // Whether next() is worth calling.
   bool look();
@@ -27,9 +28,11 @@ class Tail {
 
   // The next chunk that ends within the first `limit` bytes of the text, if one has arrived. `piece` is as
   // a Framer needs it.
-  std::optional<Frame> next(const Recognizer& recognizer, std::span<char> piece, uint64_t limit);
+  std::optional<input::Frame> next(const input::Recognizer& recognizer, std::span<char> piece,
+                                   uint64_t limit);
 
   bool is_dry() const { return is_dry_; }
+  bool is_baseline() const { return is_baseline_; }
   bool ended() const { return ended_; }
   // Whether nothing can follow its end.
   bool is_finite() const { return is_finite_; }
@@ -38,16 +41,17 @@ class Tail {
 
  private:
   void start_decoding();
-  void start_framing(const Recognizer& recognizer);
-  std::optional<Frame> frame(std::span<char> piece, uint64_t limit);
+  void start_framing(const input::Recognizer& recognizer);
+  std::optional<input::Frame> frame(std::span<char> piece, uint64_t limit);
 
-  const Input input_;
+  std::string name_;
+  bool is_baseline_;
   size_t number_;
-  const ReadPlan& plan_;
+  const input::ReadPlan& plan_;
   Budget& budget_;
   GrowingStream* raw_ = nullptr;  // Owned by text_.
-  std::unique_ptr<Stream> text_;
-  std::optional<Framer> framer_;
+  std::unique_ptr<input::Stream> text_;
+  std::optional<input::Framer> framer_;
   uint64_t offset_ = 0;  // In the text.
   bool may_start_with_zeros_;
   bool is_finite_ = false;
@@ -58,4 +62,4 @@ class Tail {
   bool ended_ = false;
 };
 
-}  // namespace tallyho::input
+}  // namespace tallyho::live

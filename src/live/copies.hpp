@@ -1,0 +1,31 @@
+// Rotation by copy and truncation. The copy holds the lines that were written after the last look, so it is
+// worth finding; and all those before them, so it must not be taken for a new file.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "live/fingerprint.hpp"
+
+namespace tallyho::live {
+
+// Which of `paths` would be rotated to `path`, as a.log is to a.log.1, a.log-20240101, a.log.old or a.1.log.
+std::optional<size_t> log_behind(const std::string& path, std::span<const std::string> paths);
+
+// Whether `log` starts with all of `copy`, and so has not been truncated since that was made.
+bool copies_present_contents(const os::File& copy, const std::string& log, os::System& system);
+
+struct Copies {
+  std::optional<os::File> continuation;  // Starts with what was read, and may have more.
+  std::vector<os::File> redundant;       // Have nothing that it, or what was read, does not.
+  std::vector<os::File> unseen;          // Of contents that came and went between two looks.
+};
+
+// Looks beside a truncated `log`, of which `read` had been read, at the files that `is_new` accepts.
+Copies find_copies(const std::string& log, const Fingerprint& read,
+                   const std::function<bool(const struct stat&)>& is_new, os::System& system);
+
+}  // namespace tallyho::live

@@ -1,0 +1,58 @@
+#include "live/fingerprint.hpp"
+
+#include <algorithm>
+
+namespace tallyho::live {
+namespace {
+
+constexpr size_t kHeadSize = 256;
+// More than a long line, whose end may be the same each time.
+constexpr size_t kEndSize = 4096;
+
+std::string bytes_at(const os::File& file, uint64_t offset, size_t size) {
+  std::string bytes(size, '\0');
+  bytes.resize(file.read_at(bytes, offset));
+  return bytes;
+}
+
+std::string end_of_first(const os::File& file, uint64_t size) {
+  const size_t wanted = std::min<uint64_t>(size, kEndSize);
+  return bytes_at(file, size - wanted, wanted);
+}
+
+std::string_view end_of(std::string_view bytes) {
+  return bytes.substr(bytes.size() - std::min(bytes.size(), kEndSize));
+}
+
+size_t hash_of(std::string_view bytes) { return std::hash<std::string_view>()(bytes); }
+
+}  // namespace
+
+Fingerprint::Fingerprint(const os::File& file, uint64_t size)
+    : head_(bytes_at(file, 0, std::min<uint64_t>(size, kHeadSize))),
+      size_(size),
+      end_hash_(hash_of(end_of_first(file, size))) {}
+
+bool Fingerprint::starts(const os::File& file) const {
+  return hash_of(end_of_first(file, size_)) == end_hash_ &&
+         bytes_at(file, head_offset_, head_.size()) == head_;
+}
+
+bool Fingerprint::resembles(const os::File& file) const {
+  if (static_cast<uint64_t>(file.status().st_size) >= size_) return starts(file);
+  const std::string head = bytes_at(file, head_offset_, head_.size());
+  return !head.empty() && head_.starts_with(head);
+}
+
+bool Fingerprint::extend(const os::File& file, std::string_view fresh) {
+  std::string end = end_of_first(file, size_);
+  if (!starts(file)) return false;
+  const size_t zeros = head_.empty() ? std::min(fresh.find_first_not_of('\0'), fresh.size()) : 0;
+  head_offset_ += zeros;
+  head_ += fresh.substr(zeros, kHeadSize - head_.size());
+  size_ += fresh.size();
+  end_hash_ = hash_of(end_of(end += end_of(fresh)));
+  return true;
+}
+
+}  // namespace tallyho::live

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "os/file.hpp"
+
+namespace tallyho::live {
+
+// Stands for the first size() bytes of a file, by those at both ends. It tells a file that has only grown
+// from one that was truncated and has grown again, and it finds a copy.
+class Fingerprint {
+ public:
+  Fingerprint() = default;
+  Fingerprint(const os::File& file, uint64_t size);
+
+  uint64_t size() const { return size_; }
+  // Whether `file` starts with these bytes.
+  bool starts(const os::File& file) const;
+  // Whether it does, or is too short to and starts as they do.
+  bool resembles(const os::File& file) const;
+
+  // Takes in the bytes that were just read behind the others, unless `file` no longer starts with those.
+  bool extend(const os::File& file, std::string_view fresh);
+
+ private:
+  uint64_t head_offset_ = 0;  // Past the hole that a truncation may leave.
+  std::string head_;
+  uint64_t size_ = 0;
+  size_t end_hash_ = std::hash<std::string_view>()({});
+};
+
+}  // namespace tallyho::live

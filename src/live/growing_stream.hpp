@@ -1,0 +1,46 @@
+#pragma once
+
+#include <optional>
+
+#include "base/monitor.hpp"
+#include "input/stream.hpp"
+#include "live/fingerprint.hpp"
+
+namespace tallyho::live {
+
+// The bytes of a file or a pipe that is still being written.
+class GrowingStream final : public input::Stream {
+ public:
+  // What reading does when no more has been written. A truncated file is dry, and is not waited for.
+  enum class WhenDry : uint8_t { pause, wait, end };
+
+  GrowingStream(os::File file, Budget& budget, Monitor& monitor);
+
+  // Whether there is anything new. A file is then read no further than it is long now.
+  bool look();
+  void when_dry(WhenDry course) { when_dry_ = course; }
+
+  bool is_pipe() const { return is_pipe_; }
+  bool is_truncated() const { return is_truncated_; }
+  const Fingerprint& bytes_read() const { return read_; }
+
+  // Null while it is closed. Only a file can be closed, and go on in the same file or in a copy.
+  const os::File* file() const { return file_ ? &*file_ : nullptr; }
+  void close() { file_.reset(); }
+  void continue_in(os::File file);
+
+ private:
+  size_t produce(std::span<char> into) override;
+  std::optional<size_t> read_pipe(std::span<char> into, std::chrono::milliseconds patience);
+  std::optional<size_t> read_file(std::span<char> into, std::chrono::milliseconds patience);
+
+  std::optional<os::File> file_;
+  Monitor& monitor_;
+  bool is_pipe_;
+  bool is_truncated_ = false;
+  WhenDry when_dry_ = WhenDry::pause;
+  Fingerprint read_;
+  uint64_t length_ = 0;
+};
+
+}  // namespace tallyho::live

@@ -1,0 +1,28 @@
+#include "os/folder.hpp"
+
+#include <dirent.h>
+#include <fcntl.h>
+
+#include <array>
+#include <cstddef>
+
+#include "base/bytes.hpp"
+#include "os/file.hpp"
+
+namespace tallyho::os {
+
+// opendir() would take 32 KiB from malloc, which the smallest budget cannot spare.
+void list_folder(System& system, const std::string& path,
+                 const std::function<void(const std::string&)>& visit) {
+  const std::optional<File> folder = File::try_open(system, path, O_DIRECTORY);
+  if (!folder) return;
+  std::array<char, 4096> entries;
+  for (ssize_t size = 0; (size = getdents64(folder->descriptor(), entries.data(), entries.size())) > 0;) {
+    for (const char* entry = entries.data(); entry < entries.data() + size;) {
+      visit(entry + offsetof(dirent64, d_name));
+      entry += load<decltype(dirent64::d_reclen)>(entry + offsetof(dirent64, d_reclen));
+    }
+  }
+}
+
+}  // namespace tallyho::os

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "os/system.hpp"
+
+namespace tallyho::os {
+
+// Hands `visit` each name in a folder, as far as that can be read.
+void list_folder(System& system, const std::string& path,
+                 const std::function<void(const std::string&)>& visit);
+
+}  // namespace tallyho::os
