@@ -4,8 +4,8 @@
 
 #include "base/fail.hpp"
 #include "formats/csv_body.hpp"
+#include "formats/csv_cells.hpp"
 #include "formats/csv_head.hpp"
-#include "formats/csv_scan.hpp"
 #include "formats/suggest.hpp"
 
 namespace tallyho::formats {

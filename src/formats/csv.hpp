@@ -1,7 +1,7 @@
 // CSV and TSV.
 //
 // Every row is a record, however many cells it has. One whose cells are all empty is ignored, and one with
-// text after a closing quote is bad. csv_scan.hpp has the rules for quotes, and csv_head.hpp for the header.
+// text after a closing quote is bad. csv_rows.hpp has the rules for quotes, and csv_head.hpp for the header.
 #pragma once
 
 #include <memory>

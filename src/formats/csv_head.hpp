@@ -12,7 +12,7 @@
 #include <string_view>
 #include <vector>
 
-#include "formats/csv_scan.hpp"
+#include "formats/csv_cells.hpp"
 #include "formats/head.hpp"
 #include "formats/layout.hpp"
 

@@ -1,0 +1,166 @@
+#include "formats/csv_rows.hpp"
+
+#include <bit>
+#include <cstring>
+
+#include "base/simd.hpp"
+#define HWY_TARGET_INCLUDE "formats/csv_rows.cpp"
+#include <hwy/foreach_target.h>
+
+#include "formats/csv_quotes-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace tallyho::formats::HWY_NAMESPACE {
+
+size_t find_last_row_end(std::string_view text, size_t from, char separator, QuoteState& state) {
+  QuoteScanner scanner(separator, state);
+  size_t last = std::string_view::npos;
+  const auto scan = [&](size_t at, size_t size) HWY_ATTR {
+    const QuoteScanner::Masks masks = scanner.scan(&text[at], size);
+    const uint64_t ends = masks.breaks & ~masks.quoted & first_bits(size);
+    last = ends != 0 ? at + Window::kSize - static_cast<size_t>(std::countl_zero(ends)) : last;
+  };
+  for (; from + Window::kSize <= text.size(); from += Window::kSize) scan(from, Window::kSize);
+  if (from < text.size()) scan(from, text.size() - from);
+  state = scanner.state();
+  return last;
+}
+
+RowSplit split_quoted_rows(std::string_view& text, char separator, Column& rows) {
+  std::array<const char*, kBatchSize + 2> ends;
+  QuoteScanner scanner(separator);
+  size_t count = 0;
+  uint64_t quoted_breaks = 0;
+  uint64_t doubts = 0;
+  uint64_t quotes = 0;
+  const char* const end = end_of(text);
+  for (const char* at = text.data(); at < end && count <= kBatchSize - Window::kSize; at += Window::kSize) {
+    const QuoteScanner::Masks masks = scanner.scan(at);
+    quotes |= masks.quotes;
+    quoted_breaks |= masks.breaks & masks.quoted;
+    if (const uint64_t after = scanner.after_closing(masks); after != 0) {
+      doubts |= after & ~(Window(at).equal('\r') & Window(at + 1).equal('\n'));
+    }
+
+    uint64_t row_ends = masks.breaks & ~masks.quoted;
+    const char** next = &ends[count];
+    count += static_cast<size_t>(std::popcount(row_ends));
+    do {  // Two at a time whether or not there are as many, to spare a branch.
+      for (int i = 0; i < 2; ++i, row_ends &= row_ends - 1) *next++ = at + lowest_bit(row_ends);
+    } while (row_ends != 0);
+  }
+  while (count > 0 && ends[count - 1] >= end) --count;
+  if (count == 0) ends[count++] = end;
+
+  const char* begin = text.data();
+  for (size_t i = 0; i < count; ++i) {
+    rows[i] = {begin, ends[i] != begin && ends[i][-1] == '\r' ? ends[i] - 1 : ends[i]};
+    begin = ends[i] + 1;
+  }
+  const size_t lines = quoted_breaks == 0 ? count : count_line_breaks({text.data(), ends[count - 1]}) + 1;
+  text = {std::min(begin, end), end};
+  return {count, lines, quotes != 0, doubts != 0};
+}
+
+bool has_text_after_quote(std::string_view row, char separator) {
+  QuoteScanner scanner(separator);
+  const char* const end = end_of(row);
+  for (const char* at = row.data(); at < end; at += Window::kSize) {
+    uint64_t after = scanner.after_closing(scanner.scan(at)) & first_bits(static_cast<size_t>(end - at));
+    for (; after != 0; after &= after - 1) {
+      const char* const text = at + lowest_bit(after);
+      if (!is_blank_line({text, find_byte(text, end, separator)})) return true;
+    }
+  }
+  return false;
+}
+
+const char* find_row_end(std::string_view text, Dialect dialect) {
+  if (!dialect.quoting) return find_byte(text.data(), end_of(text), '\n');
+  QuoteScanner scanner(dialect.separator);
+  return find_marked(text.data(), end_of(text), 0, [&](const char* at) HWY_ATTR {
+    const QuoteScanner::Masks masks = scanner.scan(at);
+    return masks.breaks & ~masks.quoted;
+  });
+}
+
+}  // namespace tallyho::formats::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace tallyho::formats {
+namespace {
+
+size_t last_byte_before(std::string_view text, size_t end, char byte) {
+  const void* const found = memrchr(text.data(), byte, end);
+  return found == nullptr ? text.npos : static_cast<size_t>(static_cast<const char*>(found) - text.data());
+}
+
+// Cutting is serial, so it scans only from a place near the end that is certain to lie outside quotes.
+class QuotedRowCutter final : public input::Cutter {
+ public:
+  explicit QuotedRowCutter(char separator) : separator_(separator) {}
+
+  size_t cut(std::string_view fresh) override {
+    const auto find_last = TALLYHO_DISPATCH(find_last_row_end);
+    if (const size_t from = unquoted_place(fresh); from != fresh.npos) {
+      QuoteState state;
+      if (const size_t last = find_last(fresh, from, separator_, state); last != fresh.npos) {
+        state_ = state;
+        return last;
+      }
+    }
+    return find_last(fresh, 0, separator_, state_);
+  }
+
+  std::string_view unfinished() const override { return state_.quoted != 0 ? "a quote is not closed" : ""; }
+
+ private:
+  // A place before the last line break that is outside quotes and not at one, or npos. A lone quote after
+  // ordinary text either closes a cell or is text itself, so what follows it is such a place.
+  size_t unquoted_place(std::string_view text) const {
+    constexpr int kMostTries = 16;
+    size_t at = last_byte_before(text, text.size(), '\n');
+    for (int tries = 0; tries < kMostTries && at != text.npos && at != 0; ++tries) {
+      const size_t quote = last_byte_before(text, at, '"');
+      if (quote == text.npos && tries == 0 && state_.quoted == 0) return at;
+      if (quote == text.npos || quote == 0) break;
+      const char before = text[quote - 1];
+      if (before != separator_ && before != '\n' && before != '"' && text[quote + 1] != '"') return quote + 1;
+      at = quote;
+    }
+    return text.npos;
+  }
+
+  char separator_;
+  QuoteState state_;
+};
+
+}  // namespace
+
+std::unique_ptr<input::Cutter> row_cutter(Dialect dialect) {
+  if (!dialect.quoting) return std::make_unique<input::Cutter>();
+  return std::make_unique<QuotedRowCutter>(dialect.separator);
+}
+
+RowSplit split_rows(std::string_view& text, Dialect dialect, bool expect_quotes, Column& rows) {
+  if (!expect_quotes || text.empty()) {
+    const std::string_view whole = text;
+    const size_t count = split_lines(text, rows);
+    const std::string_view taken = whole.substr(0, whole.size() - text.size());
+    if (!dialect.quoting || taken.find('"') == std::string_view::npos) return {count, count};
+    text = whole;
+  }
+  return TALLYHO_DISPATCH(split_quoted_rows)(text, dialect.separator, rows);
+}
+
+size_t size_of_row(std::string_view text, Dialect dialect) {
+  return static_cast<size_t>(TALLYHO_DISPATCH(find_row_end)(text, dialect) - text.data());
+}
+
+bool is_malformed_row(std::string_view row, Dialect dialect) {
+  return dialect.quoting && TALLYHO_DISPATCH(has_text_after_quote)(row, dialect.separator);
+}
+
+}  // namespace tallyho::formats
+#endif
