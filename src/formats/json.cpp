@@ -31,7 +31,7 @@ class JsonFinder {
 
  private:
   static constexpr int kMostCredit = 64;
-  static constexpr int kRestingLines = 32'768;
+  static constexpr int kRestingLines = 131'072;
 
   [[gnu::noinline]] bool walk(std::string_view line) {
     if (!walker_.walk(line, values_)) return false;
