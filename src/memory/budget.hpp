@@ -18,7 +18,7 @@ namespace tallyho {
 class Budget {
  public:
   explicit Budget(size_t limit, os::System& system = os::System::real())
-      : limit_(limit), system_(system), mappings_(system, limit / 16) {}
+      : limit_(limit), system_(system), mappings_(system, limit / 8) {}
   ~Budget() { assert(used_ == 0); }
 
   // Throws an Error if the limit would be passed.

@@ -24,7 +24,7 @@ class Mappings {
 
  private:
   static constexpr size_t kMostSpares = 16;
-  static constexpr size_t kLargestSpare = 40 * kKiB;
+  static constexpr size_t kLargestSpare = 96 * kKiB;  // Enough for the state of a gzip decompressor.
 
   struct Spare {
     char* address;
