@@ -70,6 +70,11 @@ File File::temporary(System& system, const std::string& directory) {
     descriptor = mkostemp(path.data(), O_CLOEXEC);
     if (descriptor >= 0) unlink(path.c_str());
   }
+  if (descriptor >= 0 && descriptor <= STDERR_FILENO) {
+    // It has the number of a closed standard stream, and would get what is written to that.
+    const File misplaced(system, descriptor, name);
+    descriptor = fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+  }
   if (descriptor < 0) fail_with_errno("create", name);
   return {system, descriptor, std::move(name)};
 }

@@ -67,7 +67,11 @@ class Ending(CommandTest):
         self.assertIn(rb"no\x1B[2J\xFFsuch", result.stderr)
 
     def test_a_failed_write_is_reported(self):
-        for script in ["tallyho --help > /dev/full", "seq 9999 > f; ulimit -f 1; tallyho --all f > out"]:
+        for script in [
+            "tallyho --help > /dev/full",
+            "seq 9999 > f; ulimit -f 1; tallyho --all f > out",
+            "seq 99999 > f; tallyho -m 1M --all < f >&-",
+        ]:
             result = self.shell(script)
             self.assertEqual(result.returncode, 1, script)
             self.assertIn(b"cannot write standard output", result.stderr)
