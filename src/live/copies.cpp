@@ -5,11 +5,11 @@
 #include <algorithm>
 
 #include "os/folder.hpp"
+#include "values/digits.hpp"
 
 namespace tallyho::live {
 namespace {
 
-bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
 bool is_separator(char byte) { return byte == '.' || byte == '-' || byte == '_'; }
 
 bool is_named_after(std::string_view path, std::string_view log) {
@@ -37,8 +37,9 @@ std::vector<os::File> files_named_after(const std::string& log,
     std::optional<os::File> file = os::File::try_open(system, folder + name);
     // Rotation may go on meanwhile, and show one file under two names.
     const auto is_the_same = [&](const os::File& other) { return os::is_same_file(other.status(), *status); };
-    if (file && is_the_same(*file) && std::ranges::none_of(files, is_the_same))
+    if (file && is_the_same(*file) && std::ranges::none_of(files, is_the_same)) {
       files.push_back(std::move(*file));
+    }
   });
   return files;
 }

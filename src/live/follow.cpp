@@ -35,8 +35,9 @@ Prospect look_ahead(const Query& query, const InputList& inputs, engine::Session
   input::Sources sources(files, session.budget(), session.monitor(), takes_saved_query(query));
   Prospect prospect{sources.survey(), {query, false, inputs.has_baseline()}};
   input::Sources::Survey& survey = prospect.survey;
-  if (survey.saved)
+  if (survey.saved) {
     prospect.subject.query = saved::adopt_first(sources, prospect.subject, session.budget()).query;
+  }
 
   // Nothing tells how much will come, as with a first pipe; nor how the other inputs will be compressed, as
   // with a second.

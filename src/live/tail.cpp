@@ -62,8 +62,9 @@ void Tail::start_decoding() {
   if (!is_baseline_ && raw_->starts_with(input::kSavedMagic)) {
     fail(name_, " is a saved result, which cannot be followed; it can be a baseline, with --vs");
   }
-  if (raw_->starts_with(input::kByteOrderMark) || needs.converted)
+  if (raw_->starts_with(input::kByteOrderMark) || needs.converted) {
     raw_->peek(input::kByteOrderMark.size() + 1);
+  }
 
   const bool is_live = !is_baseline_ && !given_up_;
   const bool is_archive = needs.codec_memory != 0 && !raw_->is_pipe();

@@ -206,8 +206,9 @@ void Watch::take_copies(Followed& truncated) {
     truncated.tail->raw().continue_in(std::move(*copies.continuation));
   }
   for (os::File& copy : copies.unseen) {
-    if (os::change_time(copy.status()) >= start_time_)
+    if (os::change_time(copy.status()) >= start_time_) {
       add(truncated.name, std::move(copy), false).tail->give_up();
+    }
   }
 }
 

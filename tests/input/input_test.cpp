@@ -72,8 +72,9 @@ TEST(Archives, ZstdMayStartWithAnySkippableFrame) {
 }
 
 TEST(Archives, TextMayStartAsTheyDo) {
-  for (const std::string text : {"(", "BZh", "BZh9 1AY", "P*M"})
+  for (const std::string text : {"(", "BZh", "BZh9 1AY", "P*M"}) {
     expect_rows({}, text, {"1|" + text + '|'}, {});
+  }
 }
 
 TEST(Archives, EveryCutIsAnError) {
