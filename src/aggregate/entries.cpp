@@ -27,4 +27,12 @@ void StateLayout::combine(std::span<uint64_t* const> targets, const uint64_t* st
   }
 }
 
+void StateLayout::combine(const Entries& entries, std::span<uint64_t*, kBatchSize> targets,
+                          Picks without) const {
+  if (entries.counts == nullptr || words_ == 0) return;
+  std::array<uint64_t, kMostWords> discarded{};
+  for (const size_t i : without) targets[i] = discarded.data();
+  combine(targets.first(entries.size()), entries.states);
+}
+
 }  // namespace tallyho::aggregate

@@ -17,6 +17,10 @@ namespace tallyho::aggregate {
 // The table keeps a count in 55 bits.
 constexpr uint64_t kCountLimit = uint64_t{1} << 55;
 
+struct Entries;
+// Some of a batch's entries, by index.
+using Picks = std::span<const uint16_t>;
+
 // A state is a row of wide unsigned numbers, each low word first. All zeros is the state of no values.
 class StateLayout {
  public:
@@ -34,6 +38,8 @@ class StateLayout {
 
   // Combines states that lie one after another into those at `targets`.
   void combine(std::span<uint64_t* const> targets, const uint64_t* states) const;
+  // The same for a batch, of which some entries have no target.
+  void combine(const Entries& entries, std::span<uint64_t*, kBatchSize> targets, Picks without) const;
 
  private:
   std::vector<Combine> numbers_;
@@ -60,9 +66,6 @@ struct Entries {
     return counts == nullptr ? Entry{keys[i]} : Entry{keys[i], counts[i], states + i * state_words};
   }
 };
-
-// Some of a batch's entries, by index.
-using Picks = std::span<const uint16_t>;
 
 inline Picks pick_first(size_t count) {
   static constexpr auto kIndexes = [] {

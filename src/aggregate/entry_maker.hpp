@@ -5,12 +5,15 @@
 
 namespace tallyho::aggregate {
 
+// How a record's value for a percentile or a distinct count travels: as a pair, or with the key's own entry.
+enum class Packing : uint8_t { pairs, bundles };
+
 // Turns selected keys and values, and the entries of saved results, into the entries of a query. A plain
 // count passes straight through. Each thread has its own.
 class EntryMaker final : public select::SelectedSink {
  public:
-  EntryMaker(const Measures& measures, EntrySink& sink, Budget& budget)
-      : measures_(measures), sink_(sink), keys_(budget), sided_keys_(budget) {}
+  EntryMaker(const Measures& measures, Packing packing, EntrySink& sink, Budget& budget)
+      : measures_(measures), packing_(packing), sink_(sink), keys_(budget), sided_keys_(budget) {}
 
   // What it charges, at most.
   static size_t memory(const Measures& measures, size_t longest_record);
@@ -24,11 +27,12 @@ class EntryMaker final : public select::SelectedSink {
   void trim();
 
  private:
-  void add_own_entries(const select::Selected& batch, EntrySink& sink);
+  void add_own_entries(const select::Selected& batch, EntrySink& sink, const auto& own_key);
+  void add_bundles(const select::Selected& batch, Side side, EntrySink& sink);
   void add_pairs(const select::Selected& batch, size_t column, EntrySink& sink);
-  char* start_pair_key(std::string_view key, size_t room_behind);
 
   const Measures& measures_;
+  Packing packing_;
   EntrySink& sink_;
   Arena keys_;
   Arena sided_keys_;

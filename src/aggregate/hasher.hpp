@@ -67,7 +67,7 @@ class Hasher {
   uint64_t of_short(ShortKey key) const { return mix(key, 0) & mask_; }
 
   uint64_t of_long(std::string_view key) const {
-    if (key.size() > kMiddleKey) return seeded_hash(key, seeds_[0]) & mask_;
+    if (key.size() > kMiddleKey) return of_longest(key);
     const std::array<size_t, 4> offsets = piece_offsets(key.size());
     uint64_t hash = key.size() * seeds_[0];
 #pragma GCC unroll 4
@@ -85,6 +85,8 @@ class Hasher {
   using Seeds = std::array<uint64_t, 8>;
 
   Hasher(const Seeds& seeds, uint64_t mask) : seeds_(seeds), mask_(mask) {}
+
+  uint64_t of_longest(std::string_view key) const;
 
   uint64_t mix(ShortKey piece, size_t place) const {
     const __uint128_t product =

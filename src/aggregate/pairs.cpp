@@ -10,7 +10,8 @@ bool is_valid_pair_key(std::string_view whole, const Measures& measures) {
   const auto header = static_cast<size_t>(start - whole.data());
   if (header > whole.size() || size > whole.size() - header) return false;
   const PairKey pair = PairKey::split(whole);
-  return !pair.is_pair() || (pair.column() < measures.pair_columns().size() && pair.side() == Side::current);
+  if (!pair.is_pair()) return !pair.is_bundle();
+  return pair.column() < measures.pair_columns().size() && pair.side() == Side::current;
 }
 
 void DistinctReducer::add(const Entries& entries) {

@@ -13,9 +13,19 @@
 
 namespace tallyho::aggregate {
 
+// Marks an own entry that carries values too; see bundles.hpp.
+constexpr char kBundleTag = 0;
+
+// Starts an entry's key in `arena`, and returns the place for its tag.
+inline char* start_pair_key(std::string_view key, size_t room_behind, Arena& arena) {
+  return copy_padded(write_varint(arena.reserve(kLongestVarint + key.size() + room_behind), key.size()), key);
+}
+
 inline char pair_tag(size_t column, Side side) {
   return static_cast<char>(1 + 2 * column + static_cast<size_t>(side));
 }
+
+inline size_t column_of(char tag) { return (static_cast<uint8_t>(tag) - 1U) / 2; }
 
 struct PairKey {
   std::string_view key;
@@ -27,8 +37,9 @@ struct PairKey {
     return {{start, size}, {start + size, whole.data() + whole.size()}};
   }
 
-  bool is_pair() const { return !tagged_value.empty(); }
-  size_t column() const { return (static_cast<uint8_t>(tagged_value[0]) - 1U) / 2; }
+  bool is_pair() const { return !tagged_value.empty() && !is_bundle(); }
+  bool is_bundle() const { return tagged_value.starts_with(kBundleTag); }
+  size_t column() const { return column_of(tagged_value[0]); }
   Side side() const { return static_cast<Side>((static_cast<uint8_t>(tagged_value[0]) - 1U) % 2); }
   std::string_view value() const { return tagged_value.substr(1); }
 };

@@ -1,60 +1,24 @@
-// Finds the top N of a skewed input that can be read again, without keeping its rare keys.
+// Finds the top N of an input that can be read again, without keeping its rare keys.
 //
-// The keys that a full table turns away are only tallied by hash bucket, so a bucket's tally bounds the count
-// of every key in it. The table's own keys are counted exactly, and the frequent ones nearly always arrive in
-// time to be among them. If the Nth of them is above every bucket, one pass has proved the answer. Otherwise
-// the next pass counts only the keys of the buckets that might matter, and may sieve those in turn.
+// A pass bounds the count of every key by its hash, in one of two ways:
+//
+// - Where a few keys are frequent, those that a full table turns away are only tallied in a Sketch. The
+//   table's own keys are counted exactly, and the frequent ones nearly always arrive in time to be among
+//   them. If the Nth of them is above every tally, one pass has proved the answer.
+// - Where keys are long and hardly repeat, their digests are counted in place of them.
+//
+// The next pass counts only the keys that might matter, which a Mesh lets through, and may sketch in turn.
 #pragma once
 
-#include <cstdint>
-#include <limits>
+#include <optional>
 #include <span>
 #include <vector>
 
+#include "aggregate/buckets.hpp"
+#include "aggregate/nth_count.hpp"
 #include "aggregate/table.hpp"
 
 namespace tallyho::aggregate {
-
-// One thread's tallies.
-class Sketch {
- public:
-  static constexpr uint32_t kSaturated = std::numeric_limits<uint32_t>::max();
-
-  Sketch(const Spread& bucket_of, Budget& budget)
-      : bucket_of_(bucket_of), tallies_(budget, bucket_of.size() * sizeof(uint32_t)) {}
-
-  void add(uint64_t hash, uint64_t count) { add_to_bucket(bucket_of_(hash), count); }
-  void add(const Entries& entries, const Hashes& hashes, Picks picks);
-  void add(const Sketch& other);
-
-  bool has_seen(uint64_t hash) const { return tallies()[bucket_of_(hash)] != 0; }
-  std::span<uint32_t> tallies() const { return tallies_.as<uint32_t>().first(bucket_of_.size()); }
-
- private:
-  // NOLINTNEXTLINE(readability-make-member-function-const): it changes the tallies.
-  void add_to_bucket(size_t bucket, uint64_t count) {
-    uint32_t& tally = tallies()[bucket];
-    tally = static_cast<uint32_t>(std::min<uint64_t>(tally + count, kSaturated));
-  }
-
-  Spread bucket_of_;
-  Block tallies_;
-};
-
-// The Nth largest of the counts that it is shown.
-class NthCount {
- public:
-  NthCount(size_t n, Budget& budget) : n_(n), heap_(budget, n * sizeof(uint64_t)) {}
-
-  void offer(uint64_t count);
-  void offer(const Entries& entries);
-  // 0 until there have been N.
-  uint64_t value() const { return heap_.as<uint64_t>()[0]; }
-
- private:
-  size_t n_;
-  Block heap_;
-};
 
 // What lasts from one pass to the next.
 class Sieve {
@@ -69,61 +33,62 @@ class Sieve {
   // risk of another pass.
   Sieve(size_t top, size_t buckets, uint64_t patience, const Hasher& hasher, Budget& budget);
 
-  static size_t working_memory(size_t top, size_t buckets);
-  size_t working_memory() const { return working_memory(top_, buckets_); }
+  size_t top() const { return top_; }
+  size_t buckets() const { return buckets_; }
   uint64_t patience() const { return patience_; }
+  // What a thread needs for a sketch, and what the sieve holds between passes.
+  size_t working_memory() const;
+  size_t footprint() const;
 
-  // Whether this pass may leave keys uncounted.
-  bool may_sketch() const { return !given_up_ && meshes_.size() < kMostMeshes; }
-  // Whether the counts so far, of which `miss_rate` found no room, suggest that a sketch would pay.
-  bool looks_skewed(const Table& table, double miss_rate) const {
-    return has_leaders(top_, table, miss_rate);
-  }
-  // The same for a sample, which may show only a few of the leaders: sorted input has each in one place.
-  bool sample_looks_skewed(const Table& table, double miss_rate) const {
-    return has_leaders((top_ + 7) / 8, table, miss_rate);
-  }
-  // For when a sample has shown that it would, whatever the first keys suggest.
+  // For when a sample has shown that a sketch would pay, whatever the first keys suggest.
   void expect_skew() { expects_skew_ = true; }
   bool expects_skew() const { return expects_skew_; }
-  Sketch make_sketch() const { return {bucket_spread(), budget_}; }
-
-  // Whether earlier passes rule out any keys, and if so, the others among these.
-  bool has_meshes() const { return !meshes_.empty(); }
-  Picks survivors(std::span<const uint64_t> hashes, std::span<uint16_t, kBatchSize> indexes) const;
-
+  bool may_sketch() const { return may_sketch_; }
+  Sketch make_sketch() const { return {bucket_spread(buckets_), budget_}; }
   // Ends a pass that used sketches: sends the frequent keys whose counts are exact. Returns whether they hold
   // the top N; if not, the next pass is prepared.
   bool conclude(std::span<const Part> parts, EntrySink& sink);
-  // The same for a pass that counted every surviving key.
-  bool conclude(uint64_t nth_count);
-  NthCount make_nth_count() const { return {top_, budget_}; }
+
+  // Has the first pass count digests. Should fewer than N keys repeat, the others' order is that of their
+  // bytes, so the caller names a key that has N at or before it.
+  void count_digests_first(std::string_view nth_key);
+  bool counts_digests() const { return nth_digest_.has_value(); }
+
+  // Whether keys are being ruled out, and the others among these.
+  bool has_meshes() const { return !meshes_.empty(); }
+  Picks survivors(const Entries& entries, const Hashes& hashes,
+                  std::span<uint16_t, kBatchSize> indexes) const;
+
+  // A pass without sketches shows the sieve all that it counted, and then concludes likewise.
+  void review(const Entries& entries);
+  bool conclude();
 
  private:
-  static constexpr size_t kMostMeshes = 3;
-
-  struct Mesh {
-    Spread bucket_of;
-    std::vector<bool> open;
-  };
-
-  Spread bucket_spread() const {
-    return {Spread::Kind::buckets, static_cast<unsigned>(meshes_.size()), buckets_};
+  void review_digests(const Entries& entries);
+  bool give_up();
+  Spread bucket_spread(size_t buckets) const {
+    return {Spread::Kind::buckets, static_cast<unsigned>(meshes_.size()), buckets};
   }
-  bool has_leaders(size_t leaders, const Table& table, double miss_rate) const;
-  void give_up();
   void send_exact_leaders(const Table& table, std::span<const Part> parts, Sketch& inexact,
                           EntrySink& sink) const;
+  bool is_early(std::string_view key) const { return last_early_key_ && key <= *last_early_key_; }
 
   size_t top_;
   size_t buckets_;
   uint64_t patience_;
   Hasher hasher_;
   Budget& budget_;
-  std::vector<Mesh> meshes_;
-  uint64_t ruled_out_below_ = 0;  // Every key that a mesh stops is rarer than this.
   bool expects_skew_ = false;
-  bool given_up_ = false;
+  bool may_sketch_ = true;
+  std::optional<NthCount> nth_digest_;
+
+  // Every key that the meshes stop is rarer than the bar, and not early. So the answer is proved once N keys
+  // have been counted that reach the bar or are early.
+  std::vector<Mesh> meshes_;
+  uint64_t bar_ = 0;
+  std::optional<std::string_view> last_early_key_;
+  Arena key_memory_;
+  size_t keys_ahead_ = 0;
 };
 
 }  // namespace tallyho::aggregate

@@ -64,23 +64,24 @@ void Table::rehash(size_t capacity) {
   }
 }
 
+std::span<Table::Slot*> Table::list_taken(size_t first, std::span<Slot*, kBatchSize> list) const {
+  // Whether a slot is taken is a coin toss, so they are listed without a branch.
+  size_t count = 0;
+  for (size_t i = first; i < std::min(first + list.size(), capacity_); ++i) {
+    list[count] = slot_at(i);
+    count += slot_at(i)->tag() != 0 ? 1 : 0;
+  }
+  if (longest_key_ > kShortKey) {
+    for (const Slot* slot : list.first(count)) __builtin_prefetch(slot->long_key());
+  }
+  return list.first(count);
+}
+
 void Table::send(EntrySink& sink) const {
   Batcher batcher(sink, layout_.words());
-  std::array<Slot*, kBatchSize> taken;
-  for (size_t first = 0; first < capacity_; first += taken.size()) {
-    // Whether a slot is taken is a coin toss, so they are listed without a branch.
-    size_t count = 0;
-    for (size_t i = first; i < std::min(first + taken.size(), capacity_); ++i) {
-      taken[count] = slot_at(i);
-      count += slot_at(i)->tag() != 0 ? 1 : 0;
-    }
-    if (longest_key_ > kShortKey) {
-      for (const Slot* slot : std::span(taken).first(count)) __builtin_prefetch(slot->long_key());
-    }
-    for (Slot* slot : std::span(taken).first(count)) {
-      batcher.push({slot->key(), slot->count(), slot->state()});
-    }
-  }
+  for_each([&](std::string_view key, uint64_t count, const uint64_t* state) {
+    batcher.push({key, count, state});
+  });
   batcher.flush();
 }
 

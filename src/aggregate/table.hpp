@@ -32,18 +32,31 @@ class Table {
   Table(const StateLayout& layout, const Hasher& hasher, size_t memory_limit, Budget& budget);
 
   void add(const Entries& entries, Outcome& outcome);
-  // Counts the keys, and gives their states, which stay in place until the next call. False if any had no
-  // room.
-  bool find_or_admit(std::span<const std::string_view> keys, std::span<uint64_t*, kBatchSize> states);
+  // As add(), but it leaves the states to the caller. They stay in place until the next call, and a rejected
+  // key has none.
+  void count(const Entries& entries, Outcome& outcome, std::span<uint64_t*, kBatchSize> states);
 
   // With a limit of size() or less, only the keys that are present are counted.
   void limit_keys(size_t most) { key_limit_ = most; }
   size_t size() const { return size_; }
+  size_t long_key_bytes() const { return long_keys_.used(); }
   size_t longest_key() const { return longest_key_; }
 
   // Returns a padded key's count and sets it to 0; none if the key is absent.
   std::optional<uint64_t> take_count(std::string_view key);
 
+  // Calls `visit(key, count, state)` for each entry, and some time before that `look_ahead(state)`.
+  void for_each(const auto& visit, const auto& look_ahead) const {
+    std::array<Slot*, kBatchSize> list;
+    for (size_t first = 0; first < capacity_; first += kBatchSize) {
+      const std::span<Slot*> taken = list_taken(first, list);
+      for (Slot* slot : taken) look_ahead(slot->state());
+      for (Slot* slot : taken) visit(slot->key(), slot->count(), slot->state());
+    }
+  }
+  void for_each(const auto& visit) const {
+    for_each(visit, [](const uint64_t* /*state*/) {});
+  }
   void send(EntrySink& sink) const;
   // Keeps the memory for the next keys.
   void clear();
@@ -79,6 +92,7 @@ class Table {
 
   Slot* slot_at(size_t index) const { return reinterpret_cast<Slot*>(slots_.data() + index * stride_); }
   Slot* after(Slot* slot) const;
+  std::span<Slot*> list_taken(size_t first, std::span<Slot*, kBatchSize> list) const;
   Slot* find(std::string_view key, const Probe& probe) const;
   bool insert(Slot& slot, std::string_view key, const Probe& probe, uint64_t hash);
   size_t room() const { return std::min(fill_limit_, std::max(key_limit_, size_)) - size_; }

@@ -62,8 +62,15 @@ class Table::Batch {
     outcome.rejected_count = 0;
   }
 
+  void add() { entries_.counts == nullptr ? add_all<false>() : add_all<true>(); }
+
+  void list_states(std::span<uint64_t*, kBatchSize> states) const {
+    for (size_t i = 0; i < entries_.size(); ++i) states[i] = probes_[i].slot->state();
+  }
+
+ private:
   template <bool kWeighted>
-  void add() {
+  void add_all() {
     const std::span<const std::string_view> keys = entries_.keys;
     const Everything everything{keys.size()};
     if (table_.saw_only_short_keys_ && prepare<false>(everything)) {
@@ -87,11 +94,6 @@ class Table::Batch {
     }
   }
 
-  void list_states(std::span<uint64_t*, kBatchSize> states) const {
-    for (size_t i = 0; i < entries_.size(); ++i) states[i] = probes_[i].slot->state();
-  }
-
- private:
   using Indexes = std::array<uint16_t, kBatchSize>;
 
   // As Picks, without the list.
@@ -138,6 +140,7 @@ class Table::Batch {
     char* const slots = table_.slots_.data();
     const size_t capacity = table_.capacity_;
     const size_t stride = table_.stride_;
+    const size_t reach = std::min<size_t>(stride, 64) - 1;
     for (size_t n = 0; n < picks.size(); ++n) {
       const size_t i = picks[n];
       const std::string_view key = keys[i];
@@ -148,7 +151,7 @@ class Table::Batch {
       const uint64_t hash = kLong ? words.low : hasher.of_short(words);
       char* const home = slots + scale(hash, capacity) * stride;
       __builtin_prefetch(home);
-      __builtin_prefetch(home + sizeof(Slot) - 1);
+      __builtin_prefetch(home + reach);
       hashes[i] = hash;
       probes_[i] = {words, reinterpret_cast<Slot*>(home), kLong ? kLongTag : key.size() + 1};
     }
@@ -282,26 +285,20 @@ class Table::Batch {
 };
 
 void Table::add(const Entries& entries, Outcome& outcome) {
+  if (entries.counts != nullptr && layout_.words() != 0) {
+    std::array<uint64_t*, kBatchSize> states;
+    count(entries, outcome, states);
+    return layout_.combine(entries, states, outcome.rejected());
+  }
   make_room_for(entries.size());
-  Batch batch(*this, entries, outcome);
-  entries.counts == nullptr ? batch.add<false>() : batch.add<true>();
-  if (entries.counts == nullptr || layout_.words() == 0) return;
-
-  std::array<uint64_t*, kBatchSize> states;
-  std::array<uint64_t, StateLayout::kMostWords> discarded{};
-  batch.list_states(states);
-  for (const size_t i : outcome.rejected()) states[i] = discarded.data();
-  layout_.combine(std::span(states).first(entries.size()), entries.states);
+  Batch(*this, entries, outcome).add();
 }
 
-bool Table::find_or_admit(std::span<const std::string_view> keys, std::span<uint64_t*, kBatchSize> states) {
-  make_room_for(keys.size());
-  const Entries entries{keys};
-  Outcome outcome;
+void Table::count(const Entries& entries, Outcome& outcome, std::span<uint64_t*, kBatchSize> states) {
+  make_room_for(entries.size());
   Batch batch(*this, entries, outcome);
-  batch.add<false>();
+  batch.add();
   batch.list_states(states);
-  return outcome.rejected().empty();
 }
 
 std::optional<uint64_t> Table::take_count(std::string_view key) {

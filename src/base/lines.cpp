@@ -39,11 +39,12 @@ HWY_INLINE void find_sparse_breaks(std::string_view text, Breaks& found) {
 #pragma GCC unroll 2
     for (size_t at = pair; at < pair + 2 * Window::kSize; at += Window::kSize) {
       uint64_t breaks = Window(text.data() + at).equal('\n');
-      do {
-        found.positions[count] = static_cast<uint32_t>(at + lowest_bit(breaks));
-        count += breaks != 0 ? 1 : 0;
-        breaks &= breaks - 1;
-      } while (HWY_UNLIKELY(breaks != 0));
+      uint32_t* position = &found.positions[count];
+      *position = static_cast<uint32_t>(at + lowest_bit(breaks));
+      // A test for 0 in place of this count would become a branch.
+      count += static_cast<size_t>(std::popcount(breaks));
+      while (HWY_UNLIKELY((breaks &= breaks - 1) != 0))
+        *++position = static_cast<uint32_t>(at + lowest_bit(breaks));
     }
   }
   found.count = count;

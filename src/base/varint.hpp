@@ -8,6 +8,8 @@ namespace tallyho {
 
 constexpr size_t kLongestVarint = 10;
 
+inline size_t varint_size(uint64_t number) { return number < 0x80 ? 1 : 1 + varint_size(number >> 7); }
+
 inline char* write_varint(char* to, uint64_t number) {
   for (; number >= 0x80; number >>= 7) *to++ = static_cast<char>(number | 0x80);
   *to++ = static_cast<char>(number);

@@ -77,13 +77,13 @@ class BasicWindow {
 using Window = BasicWindow<64>;
 using HalfWindow = BasicWindow<32>;
 
-// The position of the lowest set bit, and 63 or 64 if there is none. For a mask that may be 0,
+// The position of the lowest set bit, and 64 if there is none. For a mask that may be 0,
 // std::countr_zero compiles to a branch, because it is defined outside the code for each instruction set.
 HWY_INLINE size_t lowest_bit(uint64_t mask) {
 #if HWY_ARCH_X86_64 && HWY_TARGET <= HWY_AVX2
   return _tzcnt_u64(mask);
 #else
-  return static_cast<size_t>(__builtin_ctzll(mask | uint64_t{1} << 63));
+  return static_cast<size_t>(__builtin_ctzll(mask | uint64_t{1} << 63)) + (mask == 0 ? 1 : 0);
 #endif
 }
 

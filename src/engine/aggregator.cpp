@@ -2,41 +2,28 @@
 
 #include <algorithm>
 
-#include "os/threads.hpp"
-
 namespace tallyho::engine {
 
 using aggregate::FunctionSink;
 
 Aggregator::Aggregator(const aggregate::StateLayout& layout, Strategy strategy, size_t lanes, size_t memory,
                        spill::Workspace& workspace, aggregate::Sieve* sieve)
-    : overflow_(layout, strategy, lanes, memory, workspace, sieve),
+    : overflow_(layout, Shares::of(strategy, lanes, memory, sieve == nullptr ? 0 : sieve->working_memory()),
+                workspace),
+      sieve_(sieve),
+      sketching_(sieve, overflow_),
       always_partition_(strategy == Strategy::partition) {
+  if (strategy == Strategy::sort) sorter_.emplace(layout, lanes, overflow_.shares.sorter, workspace);
   for (size_t lane = 0; lane < lanes; ++lane) {
-    sinks_.push_back(intakes_.emplace_back(std::make_unique<Intake>(overflow_, lane)).get());
+    intakes_.push_back(
+        std::make_unique<Intake>(overflow_, sorter_ ? &sorter_->lane(lane) : nullptr, sieve, sketching_));
+    sinks_.push_back(intakes_.back().get());
   }
 }
 
-void Aggregator::in_parallel(size_t lanes, const std::function<void(size_t)>& task) const {
-  os::run_in_parallel(overflow_.workspace.budget.system(), lanes, task);
-}
-
-void Aggregator::for_each_partition(size_t lanes, const std::function<void(size_t, size_t)>& task) {
-  const size_t count = overflow_.partitions.count();
-  std::atomic<size_t> next = 0;
-  in_parallel(lanes, [&](size_t lane) {
-    try {
-      for (size_t partition = next++; partition < count; partition = next++) task(lane, partition);
-    } catch (...) {
-      next = count;
-      throw;
-    }
-  });
-}
-
 Aggregator::Source Aggregator::choose_source() const {
-  if (overflow_.sorter) return Source::sorter;
-  if (overflow_.course == Overflow::Course::sketch) return Source::sketches;
+  if (sorter_) return Source::sorter;
+  if (sketching_.has_chosen_sketch()) return Source::sketches;
   size_t keys = 0;
   for (const auto& intake : intakes_) {
     if (intake->has_overflowed() || always_partition_) return Source::partitions;
@@ -49,68 +36,50 @@ Aggregator::Source Aggregator::choose_source() const {
 }
 
 size_t Aggregator::longest_key() const {
-  size_t longest = overflow_.sorter ? overflow_.sorter->longest_key() : overflow_.partitions.longest_key();
+  size_t longest = sorter_ ? sorter_->longest_key() : overflow_.partitions.longest_key();
   for (const auto& intake : intakes_) longest = std::max(longest, intake->front().longest_key());
   return longest;
 }
 
-Aggregator::Handover Aggregator::close(const std::function<bool(size_t)>& next_needs_little) {
+Handover Aggregator::close(const NeedsLittle& next_needs_little) {
   source_ = choose_source();
   if (source_ == Source::partitions || source_ == Source::sorter) {
-    in_parallel(intakes_.size(), [&](size_t lane) { intakes_[lane]->close(); });
+    overflow_.in_parallel(intakes_.size(), [&](size_t lane) { intakes_[lane]->close(); });
   }
-  if (source_ == Source::sorter) overflow_.sorter->close();
-  if (source_ == Source::partitions && overflow_.partitions.any_on_disk()) {
-    for (size_t i = 0; i < overflow_.partitions.count(); ++i) overflow_.partitions.move_to_disk(i);
-    overflow_.pool.close();
+  if (source_ == Source::partitions) {
+    overflow_.close();
+    return overflow_.hand_over(intakes_.size(), longest_key(), next_needs_little);
   }
+  if (source_ == Source::sorter) sorter_->close();
   if (source_ == Source::sketches) return_partitions_to_fronts();
-
-  // Each lane of the next stage makes copies of a key beside the memory that it is given: in a heap, as the
-  // bar, in the steps to a sort key and in a merge, each in an arena that may be half as large again.
-  const size_t copies = 10 * longest_key() + 16 * kKiB;
-  size_t spare = overflow_.workspace.budget.available() - overflow_.pool.stop_growing();
-  const size_t lanes = source_ == Source::partitions
-                           ? std::clamp<size_t>(spare / (4 * copies + 512 * kKiB), 1, intakes_.size())
-                           : 1;
-  spare -= std::min(spare / 2, lanes * copies);
-  if (source_ == Source::partitions || (source_ == Source::sorter && overflow_.sorter->is_on_disk())) {
-    const size_t little = std::min(spare / 2, std::max(spare / 9, lanes * copies));
-    drain_memory_ =
-        spare - (next_needs_little(little / lanes / (1 + longest_key() / 128)) ? little : spare / 2);
-  }
-  return {lanes, spare - drain_memory_};
+  return overflow_.hand_over(1, longest_key(),
+                             sorter_ && sorter_->is_on_disk() ? next_needs_little : nullptr);
 }
 
 bool Aggregator::drain(aggregate::Lanes sinks) {
   if (source_ == Source::sketches) return drain_sketches(*sinks[0]);
-  aggregate::Sieve* const sieve = overflow_.sieve;
-  if (sieve == nullptr || !sieve->has_meshes()) {
+  if (is_complete()) {
     drain_all(sinks);
     return true;
   }
-  // The meshes may rest on a guess, which the Nth count must bear out.
-  aggregate::NthCount nth = sieve->make_nth_count();
   std::mutex mutex;
-  const auto watching = [&](EntrySink* sink) {
+  const auto reviewed = [&](EntrySink* sink) {
     return FunctionSink([&, sink](const Entries& entries) {
-      sink->add(entries);
+      if (!sieve_->counts_digests()) sink->add(entries);
       const std::lock_guard lock(mutex);
-      nth.offer(entries);
+      sieve_->review(entries);
     });
   };
-  drain_all(aggregate::Adapters(sinks, watching).lanes());
-  return sieve->conclude(nth.value());
+  drain_all(aggregate::Adapters(sinks, reviewed).lanes());
+  return sieve_->conclude();
 }
 
 void Aggregator::drain_all(aggregate::Lanes sinks) {
-  Monitor& monitor = overflow_.workspace.monitor;
   if (source_ == Source::sorter) {
-    monitor.begin(Progress::Phase::merging, overflow_.sorter->size_in_bytes());
-    overflow_.sorter->drain(*sinks[0], drain_memory_);
+    overflow_.workspace.monitor.begin(Progress::Phase::merging, sorter_->size_in_bytes());
+    sorter_->drain(*sinks[0], overflow_.drain_memory());
   } else if (source_ == Source::partitions) {
-    monitor.begin(Progress::Phase::merging, overflow_.partitions.total_size());
-    drain_partitions(sinks);
+    overflow_.drain<spill::KeyCounter>(overflow_.layout, sinks);
   } else {
     drain_fronts(*sinks[0]);
   }
@@ -152,7 +121,7 @@ void Aggregator::return_partitions_to_fronts() {
   for (size_t lane = 0; lane < lanes; ++lane) {
     readers.emplace_back(overflow_.codec, 32 * kKiB, longest, budget);
   }
-  for_each_partition(lanes, [&](size_t lane, size_t partition) {
+  overflow_.for_each_partition(lanes, [&](size_t lane, size_t partition) {
     FunctionSink take_back([&](const Entries& entries) { intakes_[lane]->take_back(entries); });
     spill::Partitions::Source source(overflow_.partitions, partition);
     readers[lane].open(source);
@@ -164,22 +133,11 @@ void Aggregator::return_partitions_to_fronts() {
 bool Aggregator::drain_sketches(EntrySink& sink) {
   std::vector<aggregate::Sieve::Part> parts;
   for (const auto& intake : intakes_) parts.push_back({intake->front(), intake->start_sketching()});
-  return overflow_.sieve->conclude(parts, sink);
-}
-
-void Aggregator::drain_partitions(aggregate::Lanes sinks) {
-  std::vector<std::unique_ptr<spill::PartitionCounter>> counters(sinks.size());
-  for (auto& counter : counters) {
-    counter = std::make_unique<spill::PartitionCounter>(overflow_.layout, drain_memory_ / sinks.size(),
-                                                        overflow_.pool, overflow_.workspace);
-  }
-  for_each_partition(sinks.size(), [&](size_t lane, size_t partition) {
-    counters[lane]->count(overflow_.partitions, partition, *sinks[lane]);
-  });
+  return sieve_->conclude(parts, sink);
 }
 
 bool Aggregator::is_complete() const {
-  return source_ != Source::sketches && (overflow_.sieve == nullptr || !overflow_.sieve->has_meshes());
+  return source_ != Source::sketches && (sieve_ == nullptr || !sieve_->has_meshes());
 }
 
 uint64_t Aggregator::fingerprint() const {

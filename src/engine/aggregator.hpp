@@ -16,27 +16,21 @@ namespace tallyho::engine {
 
 class Aggregator {
  public:
-  // What whoever takes the entries next may use.
-  struct Handover {
-    size_t lanes;
-    size_t memory;
-  };
-
   // `memory` is for all lanes.
   Aggregator(const aggregate::StateLayout& layout, Strategy strategy, size_t lanes, size_t memory,
              spill::Workspace& workspace, aggregate::Sieve* sieve = nullptr);
 
   aggregate::Lanes lanes() const { return sinks_; }
 
-  // Ends the input, and divides what the budget has left between draining and the next stage. That is asked
-  // whether it would do with some memory, if its keys were short.
-  Handover close(const std::function<bool(size_t memory)>& next_needs_little);
+  // Ends the input, and divides what the budget has left between draining and the next stage.
+  Handover close(const NeedsLittle& next_needs_little);
+
   // Sends each key once, on as many lanes as close() said. With a sieve it may send only the frequent keys,
   // and returns false if that proves nothing: then what it sent is void, and the input must be read again.
   bool drain(aggregate::Lanes sinks);
 
   // Whether drain() sends the keys in byte order.
-  bool is_ordered() const { return overflow_.sorter.has_value(); }
+  bool is_ordered() const { return sorter_.has_value(); }
   // Whether it sends all of them.
   bool is_complete() const;
   uint64_t fingerprint() const;
@@ -47,21 +41,20 @@ class Aggregator {
   enum class Source : uint8_t { fronts, sketches, partitions, sorter };
 
   Source choose_source() const;
-  void in_parallel(size_t lanes, const std::function<void(size_t)>& task) const;
-  void for_each_partition(size_t lanes, const std::function<void(size_t lane, size_t partition)>& task);
   size_t longest_key() const;
   void return_partitions_to_fronts();
   void drain_fronts(EntrySink& sink);
   bool drain_sketches(EntrySink& sink);
-  void drain_partitions(aggregate::Lanes sinks);
   void drain_all(aggregate::Lanes sinks);
 
   Overflow overflow_;
+  std::optional<spill::Sorter> sorter_;  // In place of the partitions.
+  aggregate::Sieve* sieve_;
+  SketchPolicy sketching_;
   bool always_partition_;
   std::vector<std::unique_ptr<Intake>> intakes_;
   std::vector<EntrySink*> sinks_;
   Source source_ = Source::fronts;
-  size_t drain_memory_ = 0;
 };
 
 }  // namespace tallyho::engine

@@ -19,12 +19,13 @@ class FoldPolicy {
  public:
   // `fair_share`: what the pool holds for each partition. Without the disk to turn to, memory is worth more
   // folds.
-  FoldPolicy(size_t partitions, size_t fair_share, bool has_disk)
-      : ceiling_(fair_share - fair_share / 8),
+  FoldPolicy(size_t partitions, size_t fair_share, size_t smallest_fold, bool has_disk)
+      : smallest_fold_(smallest_fold),
+        ceiling_(fair_share - fair_share / 8),
         growth_(has_disk ? 3 : 1.5),
         least_gain_(has_disk ? 1.5 : 1.1),
         folded_sizes_(partitions) {
-    mark_ = std::min(kSmallestFold, ceiling_);
+    mark_ = std::min(smallest_fold_, ceiling_);
   }
 
   // If so, the caller folds it and reports to folded().
@@ -41,17 +42,16 @@ class FoldPolicy {
     folded_sizes_[partition] = size;
     // The smaller of two, lest one huge key speak for all.
     const size_t typical = std::min(size, std::exchange(latest_size_, size));
-    mark_ = std::max(std::min(std::max(scaled(typical, growth_), kSmallestFold), ceiling_),
+    mark_ = std::max(std::min(std::max(scaled(typical, growth_), smallest_fold_), ceiling_),
                      scaled(typical, least_gain_));
   }
 
  private:
-  static constexpr size_t kSmallestFold = 64 * kKiB;
-
   static size_t scaled(size_t size, double factor) {
     return static_cast<size_t>(static_cast<double>(size) * factor);
   }
 
+  size_t smallest_fold_;
   size_t ceiling_;
   double growth_;
   double least_gain_;

@@ -3,9 +3,8 @@
 #include <optional>
 
 #include "engine/front_policy.hpp"
-#include "engine/overflow.hpp"
-#include "spill/partition_counter.hpp"
-#include "spill/scatter.hpp"
+#include "engine/sketch_policy.hpp"
+#include "spill/key_counter.hpp"
 
 namespace tallyho::engine {
 
@@ -15,7 +14,9 @@ using aggregate::EntrySink;
 // One thread's part of an aggregator: a front table for the frequent keys, and the way to the overflow.
 class alignas(64) Intake final : public EntrySink {
  public:
-  Intake(Overflow& overflow, size_t lane);
+  // The sieve may be null. With a sorter, keys go there in place of the partitions.
+  Intake(Overflow& overflow, spill::Sorter::Lane* sorter, const aggregate::Sieve* sieve,
+         SketchPolicy& sketching);
 
   void add(const Entries& entries) override;
 
@@ -34,22 +35,23 @@ class alignas(64) Intake final : public EntrySink {
 
  private:
   void count(const Entries& entries, aggregate::Outcome& outcome);
+  void count_digests(std::span<const uint64_t> hashes, const uint64_t* counts);
   void turn_away(const Entries& entries, const aggregate::Hashes& hashes, aggregate::Picks picks);
   uint64_t bytes_overflowed() const;
   bool awaits_full_front() const;
-  bool may_grow_front() const;
   void consider_sketching();
   spill::Scatter& scatter();
   void give_buffers_their_turn();
   void empty_front();
-  void fold_if_due();
 
   Overflow& overflow_;
-  size_t lane_;
+  spill::Sorter::Lane* sorter_;
+  const aggregate::Sieve* sieve_;
+  SketchPolicy& sketching_;
   aggregate::Table front_;
   FrontPolicy policy_;
   std::optional<spill::Scatter> scatter_;
-  std::optional<spill::PartitionCounter> folder_;
+  std::optional<spill::KeyCounter> folder_;
   std::optional<aggregate::Sketch> sketch_;
   uint64_t next_look_at_skew_;  // In bytes sent to the partitions.
   uint64_t fingerprint_ = 0;

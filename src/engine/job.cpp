@@ -3,8 +3,9 @@
 #include <algorithm>
 
 #include "base/fail.hpp"
+#include "engine/grouper.hpp"
 #include "engine/scan.hpp"
-#include "engine/skew_sample.hpp"
+#include "engine/sieve_plan.hpp"
 #include "input/reader.hpp"
 #include "os/threads.hpp"
 
@@ -35,13 +36,12 @@ Job::Job(const Query& query, const InputList& inputs, const Options& options, co
   session_.set_aside(plan_.overhead);
 }
 
-// Returns whether the lists took all of the input.
-bool Job::read(aggregate::Lanes sinks, aggregate::ValueLists* lists) {
+void Job::read(aggregate::Lanes sinks, aggregate::Packing packing) {
   const input::Sources::Survey& survey = sources_->survey();
   const auto phase = summary_.passes++ == 0 ? Progress::Phase::reading : Progress::Phase::recounting;
   session_.monitor().begin(phase, survey.pipes == 0 ? survey.bytes : 0);
 
-  Scan scan(*task_, inputs_, sinks, session_.budget(), lists);
+  Scan scan(*task_, inputs_, sinks, session_.budget(), packing);
   input::Reader reader(
       *sources_, [&](size_t input) { return scan.recognizer(input); }, plan_.reading, session_.budget());
   os::run_in_parallel(session_.budget().system(), sinks.size(), [&](size_t lane) {
@@ -53,21 +53,16 @@ bool Job::read(aggregate::Lanes sinks, aggregate::ValueLists* lists) {
     }
   });
 
-  const bool all_listed = scan.close_lists();
   totals_ = scan.totals();
   summary_.records = totals_.records;
   summary_.skipped = totals_.skipped;
   if (scope_ == Scope::whole) summary_.notes = task_->judge(totals_);
-  return all_listed;
-}
-
-std::unique_ptr<Aggregator> Job::make_aggregator(size_t memory, aggregate::Sieve* sieve) {
-  return std::make_unique<Aggregator>(task_->measures.layout(), session_.options().strategy, plan_.threads,
-                                      memory, session_.workspace(), sieve);
 }
 
 std::unique_ptr<Aggregator> Job::count(aggregate::Sieve* sieve) {
-  std::unique_ptr<Aggregator> counts = make_aggregator(plan_.counting, sieve);
+  const size_t memory = plan_.counting - (sieve == nullptr ? 0 : sieve->footprint());
+  auto counts = std::make_unique<Aggregator>(task_->measures.layout(), session_.options().strategy,
+                                             plan_.threads, memory, session_.workspace(), sieve);
   read(counts->lanes());
   return counts;
 }
@@ -79,62 +74,34 @@ std::unique_ptr<Aggregator> Job::count_all() {
   return count(nullptr);
 }
 
-std::optional<aggregate::Sieve> Job::make_sieve() {
-  const rank::Ordering& ordering = task_->ordering;
-  const input::Sources::Survey& survey = sources_->survey();
-  if (session_.options().strategy != Strategy::automatic || survey.pipes != 0 ||
-      !ordering.is_by_highest_count() || task_->measures.size() != 0) {
-    return std::nullopt;
-  }
-  const size_t lane = plan_.counting / plan_.threads;
-  const size_t buckets = std::min(lane / 32, 64 * kKiB);
-  // The top must be a small part of what a front table holds.
-  if (ordering.top() == 0 || ordering.top() > std::min(lane / 512, 16 * kKiB)) return std::nullopt;
-  // Another pass costs least where counting is most of the work, and most where the input must be decoded.
-  const bool is_mostly_counting = task_->selection.request().fields.empty() && survey.bytes > 32 * kMiB;
-  const uint64_t patience = survey.sequential != 0 ? UINT64_MAX : is_mostly_counting ? 0 : 8 * kMiB;
-  aggregate::Sieve sieve(ordering.top(), buckets, patience, session_.workspace().hasher, session_.budget());
-  const bool may_need_disk = survey.bytes > plan_.counting / 4;
-  if (may_need_disk && survey.sequential == 0 &&
-      sample_looks_skewed(*task_, *sources_, plan_, sieve, session_)) {
-    sieve.expect_skew();
-  }
-  return sieve;
+std::unique_ptr<rank::Ranker> Job::rank() {
+  if (task_->subject.leaders) return rank_leaders();
+  // Without a key, only pairs can spread the values over the threads.
+  const bool groups = task_->measures.has_pairs() && !task_->selection.key_names().empty() &&
+                      session_.options().strategy == Strategy::automatic;
+  return groups ? rank_by_grouping() : rank_by_counting();
 }
 
-std::unique_ptr<rank::Ranker> Job::rank_with_lists() {
-  // Lists follow records, not distinct values, so however large the budget they get only so much.
-  const size_t list_memory = std::min(plan_.counting / 2, 1536 * kMiB);
-  spill::Workspace& workspace = session_.workspace();
-  aggregate::ValueLists lists(task_->measures, plan_.threads, list_memory, workspace.hasher,
-                              workspace.budget);
-  std::unique_ptr<Aggregator> counts = make_aggregator(plan_.counting - list_memory, nullptr);
-  if (!read(counts->lanes(), &lists)) {
-    return rank_counts(std::move(counts), task_->ordering, workspace, summary_);
-  }
+std::unique_ptr<rank::Ranker> Job::rank_leaders() {
+  auto ranker = std::make_unique<rank::Ranker>(task_->ordering, plan_.threads, plan_.counting / 4 * 3,
+                                               session_.workspace());
+  read(ranker->lanes());
+  summary_.strategy = "sort";
+  return ranker;
+}
 
-  auto ranker =
-      std::make_unique<rank::Ranker>(task_->ordering, plan_.threads, plan_.counting - list_memory, workspace);
-  os::run_in_parallel(workspace.budget.system(), plan_.threads,
-                      [&](size_t lane) { lists.send(lane, plan_.threads, *ranker->lanes()[lane]); });
-  summary_.strategy = "hash";
+std::unique_ptr<rank::Ranker> Job::rank_by_grouping() {
+  Grouper grouper(task_->measures, plan_.threads, plan_.counting, session_.workspace());
+  read(grouper.lanes(), aggregate::Packing::bundles);
+  std::unique_ptr<rank::Ranker> ranker = make_ranker(grouper, task_->ordering, session_.workspace());
+  grouper.drain(ranker->lanes());
+  summary_.strategy = grouper.method();
   summary_.distinct = ranker->keys_seen();
   return ranker;
 }
 
-std::unique_ptr<rank::Ranker> Job::rank() {
-  if (task_->subject.leaders) {
-    auto ranker = std::make_unique<rank::Ranker>(task_->ordering, plan_.threads, plan_.counting / 4 * 3,
-                                                 session_.workspace());
-    read(ranker->lanes());
-    summary_.strategy = "sort";
-    return ranker;
-  }
-  if (session_.options().strategy == Strategy::automatic && aggregate::ValueLists::serves(task_->measures) &&
-      plan_.counting >= plan_.threads * Shares::kRoomy) {
-    return rank_with_lists();
-  }
-  std::optional<aggregate::Sieve> sieve = make_sieve();
+std::unique_ptr<rank::Ranker> Job::rank_by_counting() {
+  std::optional<aggregate::Sieve> sieve = plan_sieve(*task_, *sources_, plan_, session_);
   for (std::optional<std::pair<uint64_t, uint64_t>> first_pass;;) {
     std::unique_ptr<Aggregator> counts = count(sieve ? &*sieve : nullptr);
     const std::pair this_pass(counts->fingerprint(), totals_.counted);

@@ -3,7 +3,7 @@
 #include <memory>
 #include <optional>
 
-#include "aggregate/value_lists.hpp"
+#include "aggregate/entry_maker.hpp"
 #include "engine/plan.hpp"
 #include "engine/ranking.hpp"
 #include "input/sources.hpp"
@@ -30,11 +30,11 @@ class Job {
   Summary& summary() { return summary_; }
 
  private:
-  std::optional<aggregate::Sieve> make_sieve();
-  std::unique_ptr<Aggregator> make_aggregator(size_t memory, aggregate::Sieve* sieve);
   std::unique_ptr<Aggregator> count(aggregate::Sieve* sieve);
-  std::unique_ptr<rank::Ranker> rank_with_lists();
-  bool read(aggregate::Lanes sinks, aggregate::ValueLists* lists = nullptr);
+  std::unique_ptr<rank::Ranker> rank_leaders();
+  std::unique_ptr<rank::Ranker> rank_by_grouping();
+  std::unique_ptr<rank::Ranker> rank_by_counting();
+  void read(aggregate::Lanes sinks, aggregate::Packing packing = aggregate::Packing::pairs);
 
   Session session_;
   const InputList& inputs_;

@@ -2,66 +2,67 @@
 
 #include <algorithm>
 
-#include "spill/partition_counter.hpp"
+#include "os/threads.hpp"
 
 namespace tallyho::engine {
 
-Shares Shares::of(Strategy strategy, size_t lanes, size_t memory, size_t sieve_memory) {
-  // For the list of partitions, which grows with the memory; and again for the buffer that parks a front.
-  const size_t bookkeeping = std::clamp(memory / 64, 8 * kKiB, 64 * kKiB);
-  const size_t lane = memory / lanes - std::min(memory / lanes / 2, sieve_memory + bookkeeping / lanes);
-  // Beyond this a front table leaves the cache, and many threads would hold many copies of the same keys.
-  const size_t front_keys =
-      std::clamp<size_t>(kMiB / lanes, 16 * kKiB, strategy == Strategy::hash ? 64 * kKiB : 256 * kKiB);
-
-  if (strategy == Strategy::sort) {
-    return {.lanes = lanes,
-            .first_front = lane / 8,
-            .front = lane / 8,
-            .front_keys = front_keys,
-            .fan_out = 1,
-            .sorter = lanes * (lane - lane / 8)};
-  }
-  if (strategy == Strategy::partition || memory < kRoomy) {
-    // The small front stands in a sketch's place, or beside the buffers.
-    const size_t whole_lane = memory / lanes - bookkeeping;
-    const size_t front = whole_lane / 10;
-    const size_t buffers = std::min(whole_lane - front, std::max(32 * kMiB / lanes, 2 * kMiB));
-    const bool in_turn = strategy != Strategy::partition;
-    return {.lanes = lanes,
-            .in_turn = in_turn,
-            .first_front = in_turn ? lane - bookkeeping : front,
-            .front = front,
-            .front_keys = front_keys,
-            .buffers = buffers,
-            .fan_out = spill::PartitionCounter::fan_out(buffers)};
-  }
-  const size_t own = std::min(lane / 2, std::max(512 * kMiB / lanes, 32 * kMiB));
-  const size_t pages = std::min(lanes * (lane - own), memory / 4 * 3);
-  const size_t fan_out = std::min<size_t>(pages / (128 * kKiB), 512);
-  const size_t buffers = std::min(own / 8, fan_out * (lanes <= 8 ? 2 * kKiB : kKiB));
-  return {.lanes = lanes,
-          .first_front = own / 2,
-          .front = own / 2,
-          .front_keys = front_keys,
-          .buffers = buffers,
-          .folding = own / 2 - buffers,
-          .fan_out = std::max<size_t>(fan_out, 2),
-          .pages = pages};
-}
-
-Overflow::Overflow(const aggregate::StateLayout& state_layout, Strategy strategy, size_t lanes, size_t memory,
-                   spill::Workspace& run_workspace, aggregate::Sieve* run_sieve)
+Overflow::Overflow(const aggregate::StateLayout& state_layout, const Shares& run_shares,
+                   spill::Workspace& run_workspace, spill::Partitions::Routing routing)
     : layout(state_layout),
       codec(layout.words()),
       workspace(run_workspace),
-      sieve(run_sieve),
-      shares(Shares::of(strategy, lanes, memory, sieve == nullptr ? 0 : sieve->working_memory())),
-      course(sieve != nullptr && sieve->may_sketch() ? Course::undecided : Course::keep),
+      shares(run_shares),
       pool(shares.pages, workspace.budget),
-      partitions(shares.fan_out, 0, pool, workspace),
-      fold_policy(shares.fan_out, shares.pages / shares.fan_out, workspace.temp.is_allowed()) {
-  if (strategy == Strategy::sort) sorter.emplace(layout, lanes, shares.sorter, workspace);
+      partitions(shares.fan_out, pool, workspace, routing),
+      fold_policy(shares.fan_out, shares.pages / shares.fan_out, shares.smallest_fold,
+                  workspace.temp.is_allowed()) {}
+
+void Overflow::fold_if_due(spill::Scatter& scatter, spill::PartitionCounter& counter) {
+  const auto [partition, size] = scatter.take_largest();
+  if (!fold_policy.is_due(partition, size)) return;
+  const uint64_t flushed_before = scatter.bytes_flushed();
+  if (!counter.fold(partitions, partition, scatter)) return;
+  scatter.flush(partition);
+  fold_policy.folded(partition, scatter.bytes_flushed() - flushed_before);
+  scatter.take_largest();
+}
+
+void Overflow::close() {
+  if (!partitions.any_on_disk()) return;
+  for (size_t i = 0; i < partitions.count(); ++i) partitions.move_to_disk(i);
+  pool.close();
+}
+
+Handover Overflow::hand_over(size_t most_lanes, size_t longest_key, const NeedsLittle& next_needs_little) {
+  // Each lane of the next stage makes copies of a key beside the memory that it is given: in a heap, as the
+  // bar, in the steps to a sort key and in a merge, each in an arena that may be half as large again.
+  const size_t copies = 10 * longest_key + 16 * kKiB;
+  size_t spare = workspace.budget.available() - pool.stop_growing();
+  const size_t lanes = std::clamp<size_t>(spare / (4 * copies + 512 * kKiB), 1, most_lanes);
+  spare -= std::min(spare / 2, lanes * copies);
+  if (next_needs_little) {
+    const size_t little = std::min(spare / 2, std::max(spare / 9, lanes * copies));
+    drain_memory_ =
+        spare - (next_needs_little(little / lanes / (1 + longest_key / 128)) ? little : spare / 2);
+  }
+  return {lanes, spare - drain_memory_};
+}
+
+void Overflow::in_parallel(size_t lanes, const std::function<void(size_t)>& task) const {
+  os::run_in_parallel(workspace.budget.system(), lanes, task);
+}
+
+void Overflow::for_each_partition(size_t lanes, const std::function<void(size_t, size_t)>& task) const {
+  const size_t count = partitions.count();
+  std::atomic<size_t> next = 0;
+  in_parallel(lanes, [&](size_t lane) {
+    try {
+      for (size_t partition = next++; partition < count; partition = next++) task(lane, partition);
+    } catch (...) {
+      next = count;
+      throw;
+    }
+  });
 }
 
 }  // namespace tallyho::engine

@@ -1,52 +1,68 @@
 #pragma once
 
-#include <atomic>
-#include <optional>
+#include <functional>
+#include <memory>
 
-#include "aggregate/sieve.hpp"
 #include "engine/fold_policy.hpp"
-#include "spill/partitions.hpp"
-#include "spill/sorter.hpp"
+#include "engine/shares.hpp"
+#include "spill/partition_counter.hpp"
+#include "spill/scatter.hpp"
 
 namespace tallyho::engine {
 
-// How an aggregator divides its memory. Unless it says otherwise, a figure is for each thread.
-struct Shares {
-  size_t lanes = 1;
-  // With little memory, the front table and the partitions' buffers have it in turn, and there are no pages.
-  bool in_turn = false;
-  size_t first_front = 0;  // Until the buffers' turn.
-  size_t front = 0;
-  size_t front_keys = 0;
-  size_t buffers = 0;
-  size_t folding = 0;
-  size_t fan_out = 0;  // For all.
-  size_t pages = 0;    // For all.
-  size_t sorter = 0;   // For all.
-
-  static Shares of(Strategy strategy, size_t lanes, size_t memory, size_t sieve_memory);
-  // The least with which partitions are kept in memory.
-  static constexpr size_t kRoomy = 16 * kMiB;
+// What whoever takes the entries next may use.
+struct Handover {
+  size_t lanes;
+  size_t memory;
 };
 
-// Where keys go that find no room in a front table: the part of an aggregator that its threads share.
-struct Overflow {
-  enum class Course : uint8_t { undecided, sketch, keep };
+// Asks the next stage whether it would do with some memory, if its keys were short.
+using NeedsLittle = std::function<bool(size_t memory)>;
 
-  Overflow(const aggregate::StateLayout& state_layout, Strategy strategy, size_t lanes, size_t memory,
-           spill::Workspace& run_workspace, aggregate::Sieve* run_sieve);
+// Where entries go that find no room in the threads' own tables: hash partitions, in pages and then on disk.
+class Overflow {
+ public:
+  Overflow(const aggregate::StateLayout& state_layout, const Shares& run_shares,
+           spill::Workspace& run_workspace,
+           spill::Partitions::Routing routing = spill::Partitions::Routing::by_key);
+
+  // Combines the equal keys of the partition that `scatter` has made largest, if that promises to pay.
+  void fold_if_due(spill::Scatter& scatter, spill::PartitionCounter& counter);
+
+  // Ends the input. If any of it is on disk, all of it goes there, which frees the pages.
+  void close();
+
+  // Divides what the budget has left between `most_lanes` that drain, and the next stage. Without
+  // `next_needs_little`, draining takes no memory.
+  Handover hand_over(size_t most_lanes, size_t longest_key, const NeedsLittle& next_needs_little);
+  size_t drain_memory() const { return drain_memory_; }
+
+  void in_parallel(size_t lanes, const std::function<void(size_t lane)>& task) const;
+  void for_each_partition(size_t lanes, const std::function<void(size_t lane, size_t partition)>& task) const;
+
+  // Counts each partition in a Counter, which is made of `subject` and its memory.
+  template <class Counter>
+  void drain(const auto& subject, aggregate::Lanes sinks) {
+    workspace.monitor.begin(Progress::Phase::merging, partitions.total_size());
+    std::vector<std::unique_ptr<Counter>> counters(sinks.size());
+    for (auto& counter : counters) {
+      counter = std::make_unique<Counter>(subject, drain_memory_ / sinks.size(), pool, workspace);
+    }
+    for_each_partition(sinks.size(), [&](size_t lane, size_t partition) {
+      counters[lane]->count(partitions, partition, *sinks[lane]);
+    });
+  }
 
   const aggregate::StateLayout& layout;
   const spill::EntryCodec codec;
   spill::Workspace& workspace;
-  aggregate::Sieve* const sieve;
   const Shares shares;
-
-  std::atomic<Course> course;
   spill::PagePool pool;
   spill::Partitions partitions;
   FoldPolicy fold_policy;
-  std::optional<spill::Sorter> sorter;  // In place of the partitions.
+
+ private:
+  size_t drain_memory_ = 0;
 };
 
 }  // namespace tallyho::engine

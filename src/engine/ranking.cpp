@@ -13,12 +13,10 @@ std::unique_ptr<rank::Ranker> rank_counts(std::unique_ptr<Aggregator> counts, co
     counts = sorted(std::move(counts), measures.layout(), workspace, summary,
                     [&](EntrySink* sink) { return aggregate::DistinctReducer(measures, *sink); });
   }
-  const auto [lanes, memory] =
-      counts->close([&](size_t share) { return rank::Ranker::needs_little_memory(ordering, share); });
+  std::unique_ptr<rank::Ranker> ranker = make_ranker(*counts, ordering, workspace);
   if (!needs_sorting) summary.strategy = counts->method();
   const bool is_complete = counts->is_complete();
 
-  auto ranker = std::make_unique<rank::Ranker>(ordering, lanes, memory, workspace);
   if (measures.has_pairs()) {
     aggregate::PairFolder folder(measures, *ranker->lanes()[0], workspace.budget);
     counts->drain(std::array<EntrySink*, 1>{&folder});

@@ -9,6 +9,14 @@
 
 namespace tallyho::engine {
 
+// Closes an Aggregator or a Grouper, and makes the ranker that it is to drain into.
+std::unique_ptr<rank::Ranker> make_ranker(auto& source, const rank::Ordering& ordering,
+                                          spill::Workspace& workspace) {
+  const auto [lanes, memory] =
+      source.close([&](size_t share) { return rank::Ranker::needs_little_memory(ordering, share); });
+  return std::make_unique<rank::Ranker>(ordering, lanes, memory, workspace);
+}
+
 // Drains `counts`, notes in `summary` how they were made, and frees them. Null if a sieve needs another pass.
 std::unique_ptr<rank::Ranker> rank_counts(std::unique_ptr<Aggregator> counts, const rank::Ordering& ordering,
                                           spill::Workspace& workspace, Summary& summary);

@@ -7,20 +7,18 @@
 namespace tallyho::engine {
 
 Scan::Scan(const Task& task, const InputList& inputs, aggregate::Lanes sinks, Budget& budget,
-           aggregate::ValueLists* lists)
-    : task_(task), inputs_(inputs), budget_(budget), lists_(lists) {
-  for (aggregate::EntrySink* sink : sinks) {
-    workers_.push_back(std::make_unique<Worker>(*this, workers_.size(), *sink));
-  }
+           aggregate::Packing packing)
+    : task_(task), inputs_(inputs), budget_(budget) {
+  for (aggregate::EntrySink* sink : sinks)
+    workers_.push_back(std::make_unique<Worker>(task, packing, *sink, budget));
 }
 
-Scan::Worker::Worker(Scan& scan, size_t index, aggregate::EntrySink& entry_sink)
-    : lane(index),
-      lists(scan.lists_),
-      sink(entry_sink),
-      selector(scan.task_.selection, scan.budget_),
-      maker(scan.task_.measures, sink, scan.budget_),
-      saved_reader(scan.task_.subject, scan.task_.measures, scan.budget_) {}
+Scan::Worker::Worker(const Task& task, aggregate::Packing packing, aggregate::EntrySink& entry_sink,
+                     Budget& budget)
+    : sink(entry_sink),
+      selector(task.selection, budget),
+      maker(task.measures, packing, sink, budget),
+      saved_reader(task.subject, task.measures, budget) {}
 
 input::Recognizer Scan::recognizer(size_t input) {
   return [this, input](std::string_view head, input::HeadEnd end) { return recognize(input, head, end); };
@@ -38,10 +36,7 @@ std::optional<input::Framing> Scan::recognize(size_t input, std::string_view hea
   const std::lock_guard lock(mutex_);
   Ledger& ledger = ledgers_[input];
   ledger.name = name;
-  if (!layout) {
-    if (lists_ != nullptr) lists_->give_up();
-    return input::Framing{.cutter = saved::make_cutter(), .leeway = saved::kLeeway};
-  }
+  if (!layout) return input::Framing{.cutter = saved::make_cutter(), .leeway = saved::kLeeway};
   if (!starts_in_mid_file(input)) {
     ledger.lines = count_line_breaks(head.substr(0, layout->header_size));
     for (const std::string& note : layout->notes) {
@@ -80,7 +75,7 @@ Scan::Outcome Scan::process(Worker& worker, const Ledger& ledger, const input::F
   } else if (chunk.text.empty()) {
     return outcome;
   } else if (ledger.layout) {
-    outcome.report = worker.selector.process(chunk, *ledger.layout, baseline, worker);
+    outcome.report = worker.selector.process(chunk, *ledger.layout, baseline, worker.maker);
   } else {
     const auto side =
         baseline && task_.measures.is_compared() ? aggregate::Side::baseline : aggregate::Side::current;
@@ -149,7 +144,6 @@ std::string Scan::place(size_t input, const Ledger& ledger, const select::Proble
 select::Totals Scan::totals() const {
   select::Totals totals = totals_;
   for (const auto& worker : workers_) totals.counted += worker->maker.counted();
-  if (lists_ != nullptr) totals.counted += lists_->records();
   return totals;
 }
 

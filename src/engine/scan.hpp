@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "aggregate/entry_maker.hpp"
-#include "aggregate/value_lists.hpp"
 #include "engine/task.hpp"
 #include "input/framer.hpp"
 #include "saved/reader.hpp"
@@ -23,7 +22,7 @@ class Scan {
   // There is a thread for each sink. An input's number is its index, plus any multiple of the number of
   // inputs, which tells apart the files that one followed name stands for.
   Scan(const Task& task, const InputList& inputs, aggregate::Lanes sinks, Budget& budget,
-       aggregate::ValueLists* lists = nullptr);
+       aggregate::Packing packing = aggregate::Packing::pairs);
 
   // Thread-safe, as is consume().
   input::Recognizer recognizer(size_t input);
@@ -32,23 +31,15 @@ class Scan {
   // Counts nothing of a frame but its lines.
   void pass_over(const input::Frame& frame);
 
-  // Whether the lists hold all that was read. If not, the sinks do.
-  bool close_lists() { return lists_ != nullptr && lists_->close(workers_[0]->maker); }
-
   // Of the inputs that have ended.
   select::Totals totals() const;
   // Of all inputs, since the last call. Also frees the scratch memory. Not while frames are consumed.
   select::Totals take_news();
 
  private:
-  struct Worker final : select::SelectedSink {
-    Worker(Scan& scan, size_t index, aggregate::EntrySink& entry_sink);
-    void add(const select::Selected& batch) override {
-      lists != nullptr ? lists->add(lane, batch, maker) : maker.add(batch);
-    }
+  struct Worker {
+    Worker(const Task& task, aggregate::Packing packing, aggregate::EntrySink& entry_sink, Budget& budget);
 
-    size_t lane;
-    aggregate::ValueLists* lists;
     aggregate::EntrySink& sink;
     select::Selector selector;
     aggregate::EntryMaker maker;
@@ -85,7 +76,6 @@ class Scan {
   const Task& task_;
   const InputList& inputs_;
   Budget& budget_;
-  aggregate::ValueLists* lists_;
   std::vector<std::unique_ptr<Worker>> workers_;
 
   std::mutex mutex_;  // Guards the rest.

@@ -66,7 +66,7 @@ namespace tallyho::formats::HWY_NAMESPACE {
 
 HWY_INLINE bool find_landmarks(std::string_view line, Landmarks& marks) {
   const char* const end = end_of(line);
-  const char* quote = find_byte(line.data(), end, '"');
+  const char* quote = find_byte<2>(line.data(), end, '"');
   while (HWY_UNLIKELY(quote != end && !find_time(line.data(), quote, marks))) {
     quote = find_byte(quote + 1, end, '"');
   }

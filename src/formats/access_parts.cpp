@@ -59,10 +59,12 @@ bool is_method(std::string_view word, bool has_protocol) {
 HWY_BEFORE_NAMESPACE();
 namespace tallyho::formats::HWY_NAMESPACE {
 
+using QuarterWindow = tallyho::HWY_NAMESPACE::BasicWindow<16>;
+
 // Nearly every request is capitals, a space, a target, and " HTTP/1.1" or the like.
 HWY_INLINE RequestLine split_request(std::string_view request) {
   constexpr size_t kTail = sizeof " HTTP/1.1" - 1;
-  const auto capitals = static_cast<size_t>(std::countr_one(Window(request.data()).between('A', 'Z')));
+  const auto capitals = lowest_bit(~QuarterWindow(request.data()).between('A', 'Z'));
   if (HWY_LIKELY(capitals > 0 && capitals + 1 + kTail < request.size())) {
     const char* const space = request.data() + capitals;
     const char* const tail = end_of(request) - kTail;

@@ -24,19 +24,24 @@ using tallyho::HWY_NAMESPACE::lowest_bit;
 using tallyho::HWY_NAMESPACE::prefix_parity;
 using tallyho::HWY_NAMESPACE::Window;
 
-// The first of the given bytes from `at` on, or `end`.
-template <class... Bytes>
+// The first of the given bytes from `at` on, or `end`. Each step looks at `kWindows`, with a single branch:
+// whether a match or the end comes first would be a coin toss.
+template <size_t kWindows = 1, class... Bytes>
 HWY_INLINE const char* find_byte(const char* at, const char* end, Bytes... bytes) {
-  for (; at < end; at += Window::kSize) {
-    const uint64_t found = Window(at).equal(bytes...);
-    if (HWY_LIKELY(found != 0)) return std::min(at + std::countr_zero(found), end);
+  static_assert(kWindows == 1 || kWindows == 2);
+  for (; at < end; at += kWindows * Window::kSize) {
+    size_t distance = lowest_bit(Window(at).equal(bytes...));
+    if (kWindows == 2)
+      distance += lowest_bit(Window(at + Window::kSize).equal(bytes...)) & -(distance / Window::kSize);
+    distance = std::min(distance, static_cast<size_t>(end - at));
+    if (HWY_LIKELY(distance < kWindows * Window::kSize)) return at + distance;
   }
   return end;
 }
 
 // The first quote from `begin` on that no backslash escapes, or `end`.
 HWY_INLINE const char* find_closing_quote(const char* begin, const char* end) {
-  const char* quote = find_byte(begin, end, '"');
+  const char* quote = find_byte<2>(begin, end, '"');
   while (HWY_UNLIKELY(quote != end && is_escaped(begin, quote))) quote = find_byte(quote + 1, end, '"');
   return quote;
 }

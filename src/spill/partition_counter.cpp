@@ -3,18 +3,12 @@
 #include <algorithm>
 
 #include "spill/scatter.hpp"
-#include "spill/sorter.hpp"
 
 namespace tallyho::spill {
 
 PartitionCounter::PartitionCounter(const aggregate::StateLayout& layout, size_t memory, PagePool& pool,
                                    Workspace& workspace)
-    : layout_(layout),
-      codec_(layout.words()),
-      memory_(memory),
-      pool_(pool),
-      workspace_(workspace),
-      table_(layout, workspace.hasher, 0, workspace.budget) {}
+    : codec_(layout.words()), memory_(memory), pool_(pool), workspace_(workspace) {}
 
 size_t PartitionCounter::fan_out(size_t memory) { return std::clamp<size_t>(memory / (8 * kKiB), 2, 256); }
 
@@ -23,7 +17,7 @@ EntryReader& PartitionCounter::reader_for(const Partitions& partitions) {
   if (const size_t needed = EntryReader::memory(codec_, buffer_size, partitions.longest_key());
       needed > reader_memory_) {
     reader_memory_ = needed;
-    table_.reset(spare_memory());
+    reset(spare_memory());
     reader_.reset();
     reader_.emplace(codec_, buffer_size, partitions.longest_key(), workspace_.budget);
   }
@@ -35,7 +29,7 @@ void PartitionCounter::count(const Partitions& partitions, size_t index, EntrySi
   bool overflowed = false;
   aggregate::FunctionSink into_table([&](const Entries& entries) {
     aggregate::Outcome outcome;
-    table_.add(entries, outcome);
+    add(entries, outcome);
     overflowed |= !outcome.rejected().empty();
   });
   EntryReader& reader = reader_for(partitions);
@@ -46,54 +40,45 @@ void PartitionCounter::count(const Partitions& partitions, size_t index, EntrySi
     size = reader.send_some(into_table);
     workspace_.monitor.advance(partitions.level() == 0 ? size : 0);
   }
-  if (overflowed) {
-    table_.reset(spare_memory());
-    return split(partitions, index, bytes_read, sink);
-  }
-  table_.send(sink);
-  table_.clear();
+  if (!overflowed) return send_counted(sink);
+  if (partitions.level() == 0) workspace_.monitor.advance(partitions.size(index) - bytes_read);
+  count_oversized(partitions, index, bytes_read, sink);
+}
+
+void PartitionCounter::read(const Partitions& partitions, size_t index, EntrySink& sink) {
+  Partitions::Source source(partitions, index);
+  reader_->open(source);
+  while (reader_->send_some(sink) != 0) workspace_.monitor.advance(0);
 }
 
 void PartitionCounter::split(const Partitions& partitions, size_t index, uint64_t bytes_that_fit,
-                             EntrySink& sink) {
+                             EntrySink& sink, const std::function<void(EntrySink&)>& fill) {
   const uint64_t size = partitions.size(index);
   const size_t buffer_memory = std::min(spare_memory() - spare_memory() / 32, 4 * kMiB);
   const size_t count = std::min<uint64_t>(fan_out(buffer_memory), 2 * size / bytes_that_fit + 1);
-  Partitions parts(count, partitions.level() + 1, pool_, workspace_);
+  Partitions parts(count, pool_, workspace_, partitions.routing(), partitions.level() + 1);
   {
     Scatter scatter(parts, codec_, buffer_memory, workspace_);
-    Partitions::Source source(partitions, index);
-    reader_->open(source);
-    while (reader_->send_some(scatter) != 0) workspace_.monitor.advance(0);
+    fill(scatter);
     scatter.flush();
   }
-  if (partitions.level() == 0) workspace_.monitor.advance(size - bytes_that_fit);
 
   // The parts' own bookkeeping comes out of the table's memory while they last.
   const size_t bookkeeping = std::min(parts.footprint(), memory_);
   memory_ -= bookkeeping;
-  table_.reset(spare_memory());
+  reset(spare_memory());
   const uint64_t total_size = parts.total_size();
   for (size_t part = 0; part < count; ++part) {
-    parts.size(part) < total_size ? this->count(parts, part, sink) : sort(parts, part, sink);
+    parts.size(part) < total_size ? this->count(parts, part, sink) : count_by_sorting(parts, part, sink);
   }
   memory_ += bookkeeping;
-}
-
-void PartitionCounter::sort(const Partitions& partitions, size_t index, EntrySink& sink) {
-  Sorter sorter(layout_, 1, spare_memory(), workspace_);
-  Partitions::Source source(partitions, index);
-  reader_->open(source);
-  reader_->send_all(sorter.lane(0));
-  sorter.close();
-  sorter.drain(sink, spare_memory());
 }
 
 bool PartitionCounter::fold(Partitions& partitions, size_t index, EntrySink& sink) {
   if (partitions.longest_key() > memory_ / 2) return false;
   aggregate::FunctionSink into_table([&](const Entries& entries) {
     aggregate::Outcome outcome;
-    table_.add(entries, outcome);
+    add(entries, outcome);
     aggregate::send_picks(entries, outcome.rejected(), sink);
   });
   // The longest key is asked for after the pages are taken, since other threads are still adding to them.
@@ -101,8 +86,7 @@ bool PartitionCounter::fold(Partitions& partitions, size_t index, EntrySink& sin
   EntryReader& reader = reader_for(partitions);
   reader.open(source);
   reader.send_all(into_table);
-  table_.send(sink);
-  table_.clear();
+  send_folded(sink);
   return true;
 }
 

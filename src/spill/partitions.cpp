@@ -4,8 +4,9 @@
 
 namespace tallyho::spill {
 
-Partitions::Partitions(size_t count, unsigned level, PagePool& pool, Workspace& workspace)
+Partitions::Partitions(size_t count, PagePool& pool, Workspace& workspace, Routing routing, unsigned level)
     : spread_(aggregate::Spread::Kind::partitions, level, count),
+      routing_(routing),
       level_(level),
       pool_(pool),
       charge_(workspace.budget, count * sizeof(Part)),

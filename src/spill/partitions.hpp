@@ -33,12 +33,17 @@ class Partitions {
   // What append() may write behind its bytes.
   static constexpr size_t kLinkSize = sizeof(Extent);
 
-  Partitions(size_t count, unsigned level, PagePool& pool, Workspace& workspace);
+  // What is hashed to find an entry's partition: its key, or the real key within it (aggregate/pairs.hpp).
+  enum class Routing : uint8_t { by_key, by_real_key };
+
+  Partitions(size_t count, PagePool& pool, Workspace& workspace, Routing routing = Routing::by_key,
+             unsigned level = 0);
   Partitions(const Partitions&) = delete;
   ~Partitions();
 
   const aggregate::Spread& spread() const { return spread_; }
   size_t count() const { return parts_.size(); }
+  Routing routing() const { return routing_; }
   unsigned level() const { return level_; }
   uint64_t size(size_t index) const { return parts_[index].pages.size + parts_[index].size_on_disk; }
   uint64_t total_size() const;
@@ -87,6 +92,7 @@ class Partitions {
   void write_extent(Part& part, std::span<char> bytes, std::string_view rest);
 
   aggregate::Spread spread_;
+  Routing routing_;
   unsigned level_;
   PagePool& pool_;
   Charge charge_;

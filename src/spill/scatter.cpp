@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "aggregate/bundles.hpp"
+
 namespace tallyho::spill {
 namespace {
 
@@ -24,7 +26,11 @@ Scatter::Scatter(Partitions& partitions, const EntryCodec& codec, size_t memory,
 
 void Scatter::add(const Entries& entries) {
   aggregate::Hashes hashes;
-  hasher_(entries.keys, hashes);
+  if (partitions_.routing() == Partitions::Routing::by_real_key) {
+    aggregate::hash_real_keys(entries.keys, hasher_, hashes);
+  } else {
+    hasher_(entries.keys, hashes);
+  }
   add(entries, hashes, pick_all(entries));
 }
 

@@ -1,7 +1,7 @@
 // With far less memory than a run has, so that few keys reach the deep levels.
 #include <map>
 
-#include "spill/partition_counter.hpp"
+#include "spill/key_counter.hpp"
 #include "spill/scatter.hpp"
 #include "spill/sorter.hpp"
 #include "support/dice.hpp"
@@ -58,14 +58,14 @@ TEST_F(Spill, APartitionIsSplitUntilItFitsOrElseSorted) {
   for (const aggregate::Hasher& hasher : {aggregate::Hasher::random(), aggregate::Hasher::colliding()}) {
     workspace.hasher = hasher;
     spill::PagePool no_pages(0, budget);
-    spill::Partitions partitions(1, 0, no_pages, workspace);
+    spill::Partitions partitions(1, no_pages, workspace);
     std::optional<spill::Scatter> scatter(std::in_place, partitions, spill::EntryCodec(0), kMemory,
                                           workspace);
     const Counts expected = send_keys(Shape::common_prefix, 4000, *scatter);
     scatter->flush();
     scatter.reset();
     const uint64_t written = temp.bytes_written();
-    spill::PartitionCounter(layout, kMemory, no_pages, workspace).count(partitions, 0, *this);
+    spill::KeyCounter(layout, kMemory, no_pages, workspace).count(partitions, 0, *this);
     EXPECT_GT(temp.bytes_written() - written, 3 * partitions.total_size() / 2);
     std::ranges::sort(received);
     EXPECT_TRUE(std::exchange(received, {}) == expected);

@@ -1,0 +1,147 @@
+// A bundle is a key's own entry that carries values too, so that the key is not repeated for each of them.
+//
+// In place of a pair's tag and value it has kBundleTag, the number of items in two bytes, and the items. An
+// item is a pair's tag, with the high bit set if its weight is not 1; the size of its value and any such
+// weight, as varints; and the value. Bundles never outlive the process.
+#pragma once
+
+#include <bit>
+#include <optional>
+
+#include "aggregate/hasher.hpp"
+#include "aggregate/pairs.hpp"
+
+namespace tallyho::aggregate {
+
+// A value, and how many records had it.
+struct Item {
+  static constexpr uint8_t kWeighted = 0x80;
+
+  std::string_view value;  // Padded.
+  uint64_t weight = 1;
+  char tag = 0;
+
+  static Item read(const char*& from) {
+    const auto first = static_cast<uint8_t>(*from++);
+    const size_t size = read_varint(from);
+    const uint64_t weight = first >= kWeighted ? read_varint(from) : 1;
+    return {{std::exchange(from, from + size), size}, weight, static_cast<char>(first % kWeighted)};
+  }
+
+  size_t size() const {
+    return 1 + varint_size(value.size()) + (weight == 1 ? 0 : varint_size(weight)) + value.size();
+  }
+
+  char* write(char* to) const {
+    *to++ = static_cast<char>(weight == 1 ? tag : tag | kWeighted);
+    to = write_varint(to, value.size());
+    return copy_padded(weight == 1 ? to : write_varint(to, weight), value);
+  }
+};
+
+// A number's value in an item has its sign in the lowest bit, plus 1, low byte first, without the zeros
+// above. So a missing number has no bytes.
+constexpr size_t kLongestNumberItem = 2 + sizeof(Decimal);
+
+inline char* write_number_item(char* to, char tag, Decimal number) {
+  const __uint128_t bits =
+      number == kNoDecimal ? 0 : (static_cast<__uint128_t>(number) << 1 ^ number >> 127) + 1;
+  const auto high = static_cast<uint64_t>(bits >> 64);
+  const size_t width = high != 0 ? 64 + std::bit_width(high) : std::bit_width(static_cast<uint64_t>(bits));
+  const size_t size = (width + 7) / 8;
+  to[0] = tag;
+  to[1] = static_cast<char>(size);
+  store(to + 2, static_cast<uint64_t>(bits));
+  store(to + 2 + sizeof high, high);
+  return to + 2 + size;
+}
+
+inline Decimal number_of(const Item& item) {
+  if (item.value.empty()) return kNoDecimal;
+  const auto [low, high] = ShortKey::of(item.value);
+  const __uint128_t bits = (__uint128_t{high} << 64 | low) - 1;
+  return static_cast<Decimal>(bits >> 1 ^ -(bits & 1));
+}
+
+// Items that lie one after another.
+struct Items {
+  std::string_view bytes;
+  size_t count = 0;
+
+  // None, unless the key is a bundle.
+  static Items of(const PairKey& key) {
+    if (!key.is_bundle()) return {kMissing};
+    const char* const count = key.tagged_value.data() + 1;
+    return {{count + sizeof(uint16_t), key.tagged_value.data() + key.tagged_value.size()},
+            load<uint16_t>(count)};
+  }
+
+  void for_each(const auto& visit) const {
+    for (const char* next = bytes.data(); next != bytes.data() + bytes.size();) visit(Item::read(next));
+  }
+};
+
+// Starts a bundle in `arena`, and returns the place for its items.
+inline char* start_bundle(std::string_view key, uint16_t items, size_t item_bytes, Arena& arena) {
+  char* const tag = start_pair_key(key, 1 + sizeof items + item_bytes, arena);
+  *tag = kBundleTag;
+  store(tag + 1, items);
+  return tag + 1 + sizeof items;
+}
+
+// Sends keys with their items, each in as many bundles as it takes.
+class Bundler {
+ public:
+  // A bundle has one item, or up to `longest_run` bytes of them.
+  Bundler(EntrySink& sink, size_t state_words, size_t longest_run, Budget& budget)
+      : arena_(budget), batcher_(sink, state_words, &arena_), longest_run_(longest_run) {}
+
+  void begin(const Entry& entry) {
+    entry_ = entry;
+    open(longest_run_);
+  }
+  void add(const Items& items) {
+    if (items.bytes.size() > room_) return add_singly(items);
+    next_ = copy_padded(next_, items.bytes);
+    room_ -= items.bytes.size();
+    items_ += items.count;
+  }
+  void end();
+  void flush() { batcher_.flush(); }
+
+ private:
+  void open(size_t room);
+  void add_singly(Items items);
+
+  Arena arena_;
+  Batcher batcher_;
+  size_t longest_run_;
+  Entry entry_;  // What the open bundle carries beside its items.
+  char* first_ = nullptr;
+  char* next_ = nullptr;
+  size_t room_ = 0;
+  uint16_t items_ = 0;
+};
+
+// Hashes the real keys of own entries, pairs and bundles.
+void hash_real_keys(std::span<const std::string_view> keys, const Hasher& hasher, Hashes& hashes);
+
+// Passes entries on, but with each bundle as an own entry and pairs.
+class Unbundler final : public EntrySink {
+ public:
+  // With `only`, it passes on that key's entries alone, as those of the empty key.
+  Unbundler(const Measures& measures, std::optional<std::string_view> only, EntrySink& sink, Budget& budget)
+      : measures_(measures), only_(only), sink_(sink), keys_(budget) {}
+
+  void add(const Entries& entries) override;
+
+ private:
+  std::string_view pair_key(std::string_view key, const Item& item);
+
+  const Measures& measures_;
+  std::optional<std::string_view> only_;
+  EntrySink& sink_;
+  Arena keys_;
+};
+
+}  // namespace tallyho::aggregate

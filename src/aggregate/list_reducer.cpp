@@ -1,0 +1,135 @@
+#include "aggregate/list_reducer.hpp"
+
+#include <algorithm>
+
+namespace tallyho::aggregate {
+
+struct ListReducer::Unique {
+  const char* start;  // Of the first such item.
+  uint64_t weight;
+  uint64_t hash;
+
+  Item item() const {
+    const char* from = start;
+    const Item first = Item::read(from);
+    return {first.value, weight, first.tag};
+  }
+};
+
+struct ListReducer::Number {
+  Decimal value;
+  uint64_t weight;
+};
+
+template <class T>
+T* ListReducer::scratch_for(List list) {
+  static_assert(sizeof(T) <= kMemoryPerItem);
+  if (list.items * kMemoryPerItem > scratch_.size()) {
+    scratch_.resize(list.items * kMemoryPerItem);
+    scratch_.prefer_huge_pages();
+  }
+  return scratch_.as<T>().data();
+}
+
+// Of one tag, or of all. A Table would cost more to clear than most lists do to combine.
+std::span<ListReducer::Unique> ListReducer::unique_items(const ListStore& store, List list,
+                                                         std::optional<char> tag) {
+  auto* const items = scratch_for<Unique>(list);
+  size_t count = 0;
+  store.for_each_node(list, [&](Items node) {
+    for (const char* next = node.bytes.data(); next != node.bytes.data() + node.bytes.size();) {
+      const char* const start = next;
+      const Item item = Item::read(next);
+      items[count] = {start, item.weight, hasher_(item.value)};
+      count += tag.value_or(item.tag) == item.tag ? 1 : 0;
+    }
+  });
+
+  // Open addressing. A slot holds the number of an item that was kept, from 1.
+  static_assert(sizeof(Unique) + 2 * sizeof(uint32_t) <= kMemoryPerItem);
+  const std::span slots(reinterpret_cast<uint32_t*>(items + list.items), 2 * count);
+  std::ranges::fill(slots, 0);
+  const auto are_equal = [](const Unique& a, const Unique& b) {
+    return a.hash == b.hash && a.item().tag == b.item().tag && a.item().value == b.item().value;
+  };
+  constexpr size_t kLookAhead = 12;
+  uint32_t kept = 0;
+  for (size_t i = 0; i < count; ++i) {
+    __builtin_prefetch(&slots[scale(items[std::min(i + kLookAhead, count - 1)].hash, slots.size())]);
+    const Unique item = items[i];
+    size_t place = scale(item.hash, slots.size());
+    while (slots[place] != 0 && !are_equal(items[slots[place] - 1], item)) {
+      place = place + 1 == slots.size() ? 0 : place + 1;
+    }
+    if (slots[place] != 0) {
+      items[slots[place] - 1].weight += item.weight;
+    } else {
+      items[kept] = item;
+      slots[place] = ++kept;
+    }
+  }
+  return {items, kept};
+}
+
+List ListReducer::combine(const ListStore& from, List list, ListStore& to) {
+  const std::span<const Unique> uniques = unique_items(from, list, std::nullopt);
+  size_t size = 0;
+  for (const Unique& unique : uniques) size += unique.item().size();
+  List combined;
+  if (size != 0) to.start(combined, size);
+  for (const Unique& unique : uniques) to.append(combined, unique.item());
+  return combined;
+}
+
+// The value that has `rank` of the `total` weight at or below it.
+Decimal ListReducer::select(std::span<Number> numbers, uint64_t total, uint64_t rank) {
+  for (;;) {
+    // Where every weight is 1, the first guess is right.
+    const size_t guess = total == numbers.size() ? rank - 1 : numbers.size() / 2;
+    std::ranges::nth_element(numbers, numbers.begin() + static_cast<ptrdiff_t>(guess), {}, &Number::value);
+    uint64_t below = 0;
+    for (const Number& number : numbers.first(guess)) below += number.weight;
+    const uint64_t up_to = below + numbers[guess].weight;
+    if (rank > below && rank <= up_to) return numbers[guess].value;
+    numbers = rank <= below ? numbers.first(guess) : numbers.subspan(guess + 1);
+    total = rank <= below ? below : total - up_to;
+    rank -= rank <= below ? 0 : up_to;
+  }
+}
+
+void ListReducer::set_percentiles(const ListStore& store, List list, size_t column, Side side,
+                                  uint64_t* state) {
+  auto* const numbers = scratch_for<Number>(list);
+  size_t count = 0;
+  uint64_t total = 0;
+  store.for_each_node(list, [&](Items node) {
+    node.for_each([&](const Item& item) {
+      if (item.tag != pair_tag(column, side) || item.value.empty()) return;
+      numbers[count++] = {number_of(item), item.weight};
+      total += item.weight;
+    });
+  });
+  if (total == 0) return;
+  for (const size_t measure : measures_.pair_columns()[column].measures) {
+    const uint64_t rank = total == 1 ? 1 : measures_.percentile_rank(measure, total);
+    measures_.set_percentile(measure, side, select({numbers, count}, total, rank), state);
+  }
+}
+
+void ListReducer::measure(const ListStore& store, List list, uint64_t* state) {
+  for (const Side side : {Side::current, Side::baseline}) {
+    if (side == Side::baseline && !measures_.is_compared()) break;
+    for (size_t column = 0; column < measures_.pair_columns().size(); ++column) {
+      if (!measures_.pair_columns()[column].is_distinct) {
+        set_percentiles(store, list, column, side, state);
+        continue;
+      }
+      const size_t values = unique_items(store, list, pair_tag(column, side)).size();
+      for (const size_t measure : measures_.pair_columns()[column].measures) {
+        measures_.add_distinct(measure, side, values, state);
+      }
+    }
+  }
+}
+
+}  // namespace tallyho::aggregate

@@ -1,0 +1,156 @@
+#include "aggregate/list_table.hpp"
+
+#include <algorithm>
+
+namespace tallyho::aggregate {
+namespace {
+
+StateLayout with_list(StateLayout layout) {
+  for (size_t word = 0; word < sizeof(List) / sizeof(uint64_t); ++word) {
+    layout.add_number(StateLayout::Combine::count);
+  }
+  return layout;
+}
+
+// No less than what a pair takes as an item, beside its value.
+constexpr size_t kPairOverhead = 1 + 2 * kLongestVarint + sizeof(Decimal);
+
+}  // namespace
+
+ListTable::ListTable(const Measures& measures, const Hasher& hasher, size_t memory_limit, Budget& budget)
+    : measures_(measures),
+      budget_(budget),
+      layout_(with_list(measures.layout())),
+      table_(layout_, hasher, 0, budget),
+      store_(budget),
+      reducer_(measures, hasher, budget) {
+  reset(memory_limit);
+}
+
+void ListTable::for_each(const auto& visit) const {
+  table_.for_each(visit, [&](uint64_t* state) { store_.prefetch(list_in(state)); });
+}
+
+// Finds the real keys and own counts of as many entries as the lists have room for, and reserves that room.
+size_t ListTable::split_fitting(const Entries& entries, std::span<std::string_view, kBatchSize> keys,
+                                std::span<uint64_t, kBatchSize> counts) {
+  const size_t byte_room = byte_limit_ - std::min(byte_limit_, store_.used());
+  const size_t item_room = item_limit_ - most_items_;
+  size_t size = 0;
+  size_t bytes = 0;
+  for (size_t items = 0; size < entries.size(); ++size) {
+    const PairKey whole = PairKey::split(entries.keys[size]);
+    const bool is_pair = whole.is_pair();
+    const size_t more = ListStore::kNodeOverhead + whole.tagged_value.size() + (is_pair ? kPairOverhead : 0);
+    items += is_pair ? 1 : Items::of(whole).count;
+    if (bytes + more > byte_room || items > item_room) break;
+    bytes += more;
+    keys[size] = whole.key.substr();
+    counts[size] = is_pair ? 0 : entries[size].count;
+  }
+  store_.reserve(bytes, byte_limit_);
+  return size;
+}
+
+void ListTable::add(const Entries& entries, Outcome& outcome) {
+  std::array<std::string_view, kBatchSize> keys;
+  std::array<uint64_t, kBatchSize> counts;
+  std::array<uint64_t*, kBatchSize> states;
+  const std::span<const std::string_view> fitting(keys.data(), split_fitting(entries, keys, counts));
+  table_.count({fitting, counts.data()}, outcome, states);
+  measures_.layout().combine({fitting, entries.counts, entries.states}, states, outcome.rejected());
+  for (const size_t i : outcome.rejected()) states[i] = nullptr;
+
+  size_t most_items = most_items_;
+  for (size_t i = 0; i < fitting.size(); ++i) {
+    const PairKey whole = PairKey::split(entries.keys[i]);
+    if (states[i] == nullptr || whole.tagged_value.empty()) continue;
+    List& list = list_in(states[i]);
+    whole.is_bundle() ? store_.append(list, Items::of(whole)) : append(list, entries[i]);
+    most_items = std::max<size_t>(most_items, list.items);
+  }
+  most_items_ = most_items;
+  for (size_t i = fitting.size(); i < entries.size(); ++i) {
+    outcome.indexes[outcome.rejected_count++] = static_cast<uint16_t>(i);
+  }
+}
+
+void ListTable::append(List& list, const Entry& entry) {
+  const PairKey pair = PairKey::split(entry.key);
+  Item item{pair.value(), entry.count, pair.tagged_value[0]};
+  std::array<char, kLongestNumberItem + kCopyStep> number{};
+  if (!measures_.pair_columns()[pair.column()].is_distinct && !item.value.empty()) {
+    write_number_item(number.data(), item.tag, read_ordered(item.value));
+    const char* written = number.data();
+    item.value = Item::read(written).value;
+  }
+  store_.append(list, item);
+}
+
+std::optional<std::string_view> ListTable::heavy_key() const {
+  std::optional<std::string_view> heavy;
+  size_t heaviest = byte_limit_ / 4;
+  for_each([&](std::string_view key, uint64_t /*count*/, uint64_t* state) {
+    size_t bytes = 0;
+    store_.for_each_node(list_in(state), [&](Items node) { bytes += node.bytes.size(); });
+    if (bytes < heaviest && list_in(state).items < item_limit_ / 2) return;
+    heavy = key;
+    heaviest = bytes;
+  });
+  return heavy;
+}
+
+void ListTable::combine_equal_values() {
+  ListStore combined(budget_);
+  combined.reserve(store_.used(), 0);
+  most_items_ = 0;
+  for_each([&](std::string_view /*key*/, uint64_t /*count*/, uint64_t* state) {
+    list_in(state) = reducer_.combine(store_, list_in(state), combined);
+    most_items_ = std::max<size_t>(most_items_, list_in(state).items);
+  });
+  store_ = std::move(combined);
+  reducer_.release();
+}
+
+void ListTable::send_bundles(EntrySink& sink) const {
+  // Whoever reads a bundle holds it whole.
+  const size_t longest_run = std::clamp<size_t>(byte_limit_ / 16, 512, 8 * kKiB);
+  Bundler bundler(sink, measures_.layout().words(), longest_run, budget_);
+  for_each([&](std::string_view key, uint64_t count, uint64_t* state) {
+    bundler.begin({key, count, state});
+    store_.for_each_node(list_in(state), [&](Items node) { bundler.add(node); });
+    bundler.end();
+  });
+  bundler.flush();
+}
+
+void ListTable::send_final_entries(EntrySink& sink) {
+  const size_t words = measures_.final_layout().words();
+  Batcher batcher(sink, words);
+  for_each([&](std::string_view key, uint64_t count, uint64_t* state) {
+    batcher.make_room();
+    uint64_t* const final_state = batcher.append(key, count);
+    std::fill(std::copy_n(state, measures_.layout().words(), final_state), final_state + words, 0);
+    reducer_.measure(store_, list_in(state), final_state);
+  });
+  batcher.flush();
+}
+
+void ListTable::clear() {
+  table_.clear();
+  store_.clear();
+  most_items_ = 0;
+}
+
+void ListTable::reset(size_t memory_limit) {
+  table_.reset(memory_limit / 2);
+  // The other half is for the store, a copy of it, and the reducer. Each is rounded up to a page.
+  const size_t lists = memory_limit / 2 - std::min(memory_limit / 2, 4 * Block::page_size());
+  byte_limit_ = std::min(lists / 4, ListStore::kLargest);
+  item_limit_ = lists / 2 / ListReducer::kMemoryPerItem;
+  store_ = ListStore(budget_);
+  reducer_.release();
+  most_items_ = 0;
+}
+
+}  // namespace tallyho::aggregate

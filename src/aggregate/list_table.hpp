@@ -1,0 +1,52 @@
+#pragma once
+
+#include "aggregate/list_reducer.hpp"
+#include "aggregate/table.hpp"
+
+namespace tallyho::aggregate {
+
+// As a Table, for a query with pairs: it keeps each real key once, with a list of its values.
+class ListTable {
+ public:
+  ListTable(const Measures& measures, const Hasher& hasher, size_t memory_limit, Budget& budget);
+
+  // Takes own entries, pairs and bundles. The outcome has no hashes.
+  void add(const Entries& entries, Outcome& outcome);
+
+  size_t size() const { return table_.size(); }
+  size_t longest_key() const { return table_.longest_key(); }
+  size_t long_key_bytes() const { return table_.long_key_bytes(); }
+  size_t list_bytes() const { return store_.used(); }
+  // A key whose list takes a good part of the room for lists. The view is into the table.
+  std::optional<std::string_view> heavy_key() const;
+
+  void combine_equal_values();
+  void send_bundles(EntrySink& sink) const;
+  void send_final_entries(EntrySink& sink);
+
+  // Keeps the memory for the next keys.
+  void clear();
+  // Frees the memory too.
+  void reset(size_t memory_limit);
+
+ private:
+  List& list_in(uint64_t* state) const {
+    return *reinterpret_cast<List*>(state + measures_.layout().words());
+  }
+  size_t split_fitting(const Entries& entries, std::span<std::string_view, kBatchSize> keys,
+                       std::span<uint64_t, kBatchSize> counts);
+  void for_each(const auto& visit) const;
+  void append(List& list, const Entry& entry);
+
+  const Measures& measures_;
+  Budget& budget_;
+  StateLayout layout_;  // The measures' own, and then a List.
+  Table table_;
+  size_t byte_limit_ = 0;  // Of the store.
+  size_t item_limit_ = 0;  // Of a list.
+  ListStore store_;
+  ListReducer reducer_;
+  size_t most_items_ = 0;  // In one list.
+};
+
+}  // namespace tallyho::aggregate
