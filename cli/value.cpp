@@ -40,11 +40,7 @@ const std::string& Value::filled() const {
   return text;
 }
 
-char Value::delimiter() const {
-  if (text == "\\t" || text == "tab") return '\t';
-  if (text.size() != 1 || text == "\n") expected("one ASCII character, such as ',' or tab", text);
-  return text[0];
-}
+std::string Value::delimiter() const { return text == "\\t" || text == "tab" ? "\t" : filled(); }
 
 size_t Value::memory() const {
   const size_t bytes = parse_size(text);

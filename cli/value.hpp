@@ -17,7 +17,7 @@ struct Value {
   uint64_t number() const;
   unsigned positive() const;
   const std::string& filled() const;
-  char delimiter() const;
+  std::string delimiter() const;
   size_t memory() const;
   std::vector<Field> fields() const;
   Measure percentile() const;

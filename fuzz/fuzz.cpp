@@ -51,8 +51,8 @@ formats::Request read_request(std::string_view words) {
     if (field.number == 0 && word != "@") field.name = word;
     if (word == "!") {
       request.reading.header = false;
-    } else if (word.size() == 2 && word[0] == '-') {
-      request.reading.delimiter = word[1];
+    } else if (word.size() >= 2 && word[0] == '-') {
+      request.reading.delimiter = word.substr(1);
     } else if (std::ranges::count(request.fields, field) == 0) {
       request.needs_time = request.needs_time || field.is_time();
       request.fields.push_back(field);

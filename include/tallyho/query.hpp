@@ -17,7 +17,7 @@ enum class Format { automatic, fields, access, json, logfmt, csv, tsv, w3c };
 // How the bytes of an input become records and fields.
 struct Reading {
   Format format = Format::automatic;
-  std::optional<char> delimiter;
+  std::string delimiter;   // One character of UTF-8, or any one byte.
   std::string log_format;  // An nginx log_format or an Apache LogFormat.
   std::string encoding;    // An iconv name.
   bool header = true;      // Whether CSV and TSV have one.

@@ -4,6 +4,7 @@
 #include <map>
 #include <tuple>
 
+#include "base/fail.hpp"
 #include "formats/log_text.hpp"
 #include "formats/suggest.hpp"
 
@@ -53,7 +54,12 @@ TableHead::TableHead(const Head& head, Dialect dialect)
 TableHead TableHead::choose(Format format, const Request& request, const Head& head) {
   const bool quoting = format == Format::csv;
   const auto read_with = [&](char separator) { return TableHead(head, {separator, quoting}); };
-  if (request.reading.delimiter) return read_with(*request.reading.delimiter);
+  const std::string& given = request.reading.delimiter;
+  if (given.size() > 1) {
+    fail("the separator of a table must be one byte; with ", quote(given),
+         ", use --format fields and numbers");
+  }
+  if (!given.empty()) return read_with(given[0]);
   if (const std::optional<char> stated = read_separator_line(head.text).separator) return read_with(*stated);
   if (!quoting) return read_with('\t');
 

@@ -26,6 +26,21 @@ struct DelimiterSplitter {
   }
 };
 
+// For a character of several bytes, which is too rare to be worth vectors.
+struct WideDelimiterSplitter {
+  std::string_view delimiter;
+
+  static HWY_INLINE std::string_view start(std::string_view line) { return line; }
+  std::string_view nth(std::string_view text, size_t skip) const {
+    for (; skip > 0; --skip) {
+      const size_t at = text.find(delimiter);
+      if (at == std::string_view::npos) return kMissing;
+      text.remove_prefix(at + delimiter.size());
+    }
+    return text.substr(0, text.find(delimiter));
+  }
+};
+
 // A column at a time: the lines do not depend on each other, so the processor works on several at once.
 template <class Splitter>
 HWY_INLINE void split_columns(RecordBatch& batch, std::span<const NumberedFields::Wanted> wanted,
@@ -48,11 +63,11 @@ HWY_INLINE void split_columns(RecordBatch& batch, std::span<const NumberedFields
 }
 
 void split_fields(RecordBatch& batch, std::span<const NumberedFields::Wanted> wanted,
-                  std::optional<char> delimiter) {
-  if (delimiter) {
-    split_columns(batch, wanted, DelimiterSplitter{*delimiter});
-  } else {
-    split_columns(batch, wanted, AwkSplitter());
+                  std::string_view delimiter) {
+  switch (delimiter.size()) {
+    case 0: return split_columns(batch, wanted, AwkSplitter());
+    case 1: return split_columns(batch, wanted, DelimiterSplitter{delimiter[0]});
+    default: return split_columns(batch, wanted, WideDelimiterSplitter{delimiter});
   }
 }
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -25,7 +24,7 @@ class NumberedFields {
 
  private:
   std::vector<Wanted> wanted_;  // By number, so that each search goes on from the last.
-  std::optional<char> delimiter_;
+  std::string delimiter_;
 };
 
 // A parser of log lines that have names. Numbers keep awk's meaning, and blank lines are ignored.

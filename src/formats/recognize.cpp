@@ -12,6 +12,7 @@
 #include "formats/log_syntax.hpp"
 #include "formats/logfmt.hpp"
 #include "formats/w3c.hpp"
+#include "text/utf8.hpp"
 
 namespace tallyho::formats {
 namespace {
@@ -86,8 +87,12 @@ void check_request(const Request& request) {
     }
     parse_log_format(reading.log_format);
   }
-  if (reading.delimiter == '\n') fail_usage("-d cannot be a line break, which ends a record");
-  if (reading.delimiter && (reading.format == Format::json || reading.format == Format::w3c)) {
+  if (reading.delimiter.empty()) return;
+  if (text::first_character(reading.delimiter).size != reading.delimiter.size()) {
+    fail_usage("-d: expected one character, such as ',' or tab, not ", quote(reading.delimiter));
+  }
+  if (reading.delimiter == "\n") fail_usage("-d cannot be a line break, which ends a record");
+  if (reading.format == Format::json || reading.format == Format::w3c) {
     fail_usage("-d has no meaning with --format ", reading.format == Format::json ? "json" : "w3c");
   }
 }

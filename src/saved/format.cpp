@@ -33,7 +33,6 @@ void members(auto& visit, Trailer& t) {
 constexpr uint64_t largest(Split /*type*/) { return static_cast<uint64_t>(Split::words); }
 constexpr uint64_t largest(Format /*type*/) { return static_cast<uint64_t>(Format::w3c); }
 constexpr uint64_t largest(Measure::Kind /*type*/) { return static_cast<uint64_t>(Measure::Kind::distinct); }
-constexpr uint64_t largest(char /*type*/) { return UINT8_MAX; }
 constexpr uint64_t largest(std::unsigned_integral auto type) {
   return std::numeric_limits<decltype(type)>::max();
 }
@@ -49,7 +48,6 @@ class Encoder {
     bytes_.append(digits.data(), write_varint(digits.data(), number));
   }
 
-  void put(char byte) { put_number(static_cast<uint8_t>(byte)); }
   void put(std::chrono::seconds span) { put_number(static_cast<uint64_t>(span.count())); }
 
   void put(std::string& text) {

@@ -20,7 +20,7 @@ WRONG_USAGE = [
     (["-n", "-1"], "not '-1'"),
     (["-j", "0"], "-j: expected at least 1, not '0'"),
     (["-j", "4294967296"], "expected at most 4294967295"),
-    (["-d", "::"], "expected one ASCII character"),
+    (["-d", "::"], "expected one character"),
     (["-m", "1023K"], "-m: expected at least 1M, not '1023K'"),
     (["-m", "lots"], "'lots'"),
     (["--every", "soon"], "'soon'"),

@@ -63,7 +63,7 @@ class CsvModel {
 
 TEST(Csv, AgreesWithAPlainModelOnEveryTargetInAnyPieces) {
   const auto layout =
-      layout_of(asking("3 1 30", {.format = Format::csv, .delimiter = ',', .header = false}), "");
+      layout_of(asking("3 1 30", {.format = Format::csv, .delimiter = ",", .header = false}), "");
   const std::vector<Lines> alphabets = {
       {",", "\"", "\n", "\r", "x", " "},
       {",", ",", ",", ",\"a\nb\",", ",\"\"\"\",", "text", std::string(70, 'y'), "x\"", "\r\n"},

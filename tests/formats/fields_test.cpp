@@ -21,8 +21,12 @@ TEST(Fields, SplitAsAwkDoes) {
 }
 
 TEST(Fields, SplitAtADelimiter) {
-  expect_model("7 1 40 2", {.delimiter = ','}, {",", ",", " ", "a", std::string(70, 'x')},
+  expect_model("7 1 40 2", {.delimiter = ","}, {",", ",", " ", "a", std::string(70, 'x')},
                [](const std::string& line) { return some_cells(split_at(line, ',')); });
+}
+
+TEST(Fields, SplitAtACharacterOfSeveralBytes) {
+  expect_values("2 3 4", {.delimiter = "§"}, "a§°b§\n§§c§d\nç\n", {"°b||~", "|c|d", "~|~|~"});
 }
 
 TEST(Fields, NulPaddingIsNotData) {

@@ -15,7 +15,7 @@ inline const std::vector<Measure> kEveryMeasure{{Measure::Kind::sum, "3"},
                                                 {Measure::Kind::distinct, "4"},
                                                 {Measure::Kind::percentile, "3", "50"},
                                                 {Measure::Kind::percentile, "3", "99"}};
-inline const Reading kBarredFields{.format = Format::fields, .delimiter = '|'};
+inline const Reading kBarredFields{.format = Format::fields, .delimiter = "|"};
 
 enum class Shape { one_key, few_keys, all_distinct, zipf, sorted, odd_bytes, common_prefix, long_keys };
 constexpr size_t kShapes = 8;
