@@ -34,6 +34,13 @@ class StateLayout {
     return std::exchange(words_, words_ + static_cast<size_t>(how));
   }
 
+  // This layout, and then single words.
+  StateLayout with_words(size_t count) const {
+    StateLayout longer = *this;
+    for (size_t word = 0; word < count; ++word) longer.add_number(Combine::count);
+    return longer;
+  }
+
   size_t words() const { return words_; }
 
   // Combines states that lie one after another into those at `targets`.

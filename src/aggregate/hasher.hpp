@@ -60,6 +60,7 @@ using Hashes = std::array<uint64_t, kBatchSize>;
 class Hasher {
  public:
   static Hasher random();
+  Hasher reseeded() const { return mask_ == 0 ? *this : random(); }
   // For tests: every key has the same hash.
   static Hasher colliding() { return {{}, 0}; }
 

@@ -5,13 +5,6 @@
 namespace tallyho::aggregate {
 namespace {
 
-StateLayout with_list(StateLayout layout) {
-  for (size_t word = 0; word < sizeof(List) / sizeof(uint64_t); ++word) {
-    layout.add_number(StateLayout::Combine::count);
-  }
-  return layout;
-}
-
 // No less than what a pair takes as an item, beside its value.
 constexpr size_t kPairOverhead = 1 + 2 * kLongestVarint + sizeof(Decimal);
 
@@ -20,7 +13,7 @@ constexpr size_t kPairOverhead = 1 + 2 * kLongestVarint + sizeof(Decimal);
 ListTable::ListTable(const Measures& measures, const Hasher& hasher, size_t memory_limit, Budget& budget)
     : measures_(measures),
       budget_(budget),
-      layout_(with_list(measures.layout())),
+      layout_(measures.layout().with_words(sizeof(List) / sizeof(uint64_t))),
       table_(layout_, hasher, 0, budget),
       store_(budget),
       reducer_(measures, hasher, budget) {

@@ -87,8 +87,7 @@ Measures::Measures(std::span<const Measure> measures, bool compared) : compared_
     if (side_layout_.words() != 0) add_accumulator(layout_, measures[0].kind);
     layout_.add_number(Combine::count);
   }
-  final_layout_ = layout_;
-  for (size_t i = 0; i < result_words_ * (compared ? 2 : 1); ++i) final_layout_.add_number(Combine::count);
+  final_layout_ = layout_.with_words(result_words_ * (compared ? 2 : 1));
 }
 
 size_t Measures::word_of(size_t measure, Side side) const {

@@ -12,13 +12,8 @@ constexpr size_t leader_count(size_t top) { return 8 * top + 256; }
 
 }  // namespace
 
-Sieve::Sieve(size_t top, size_t buckets, uint64_t patience, const Hasher& hasher, Budget& budget)
-    : top_(top),
-      buckets_(buckets),
-      patience_(patience),
-      hasher_(hasher),
-      budget_(budget),
-      key_memory_(budget) {}
+Sieve::Sieve(size_t top, size_t buckets, const Hasher& hasher, Budget& budget)
+    : top_(top), buckets_(buckets), hasher_(hasher), budget_(budget), key_memory_(budget) {}
 
 size_t Sieve::working_memory() const {
   if (!may_sketch_) return 0;

@@ -29,17 +29,18 @@ class Sieve {
     Sketch& sketch;
   };
 
-  // `patience`: how many bytes a thread may keep of the keys that it turns away, before a sketch is worth the
-  // risk of another pass.
-  Sieve(size_t top, size_t buckets, uint64_t patience, const Hasher& hasher, Budget& budget);
+  Sieve(size_t top, size_t buckets, const Hasher& hasher, Budget& budget);
 
   size_t top() const { return top_; }
   size_t buckets() const { return buckets_; }
-  uint64_t patience() const { return patience_; }
   // What a thread needs for a sketch, and what the sieve holds between passes.
   size_t working_memory() const;
   size_t footprint() const;
 
+  // How many bytes a thread may keep of the keys that it turns away, before a sketch is worth the risk of
+  // another pass.
+  uint64_t patience() const { return patience_; }
+  void set_patience(uint64_t bytes) { patience_ = bytes; }
   // For when a sample has shown that a sketch would pay, whatever the first keys suggest.
   void expect_skew() { expects_skew_ = true; }
   bool expects_skew() const { return expects_skew_; }
@@ -75,9 +76,9 @@ class Sieve {
 
   size_t top_;
   size_t buckets_;
-  uint64_t patience_;
   Hasher hasher_;
   Budget& budget_;
+  uint64_t patience_ = UINT64_MAX;
   bool expects_skew_ = false;
   bool may_sketch_ = true;
   std::optional<NthCount> nth_digest_;

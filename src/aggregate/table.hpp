@@ -78,6 +78,9 @@ class Table {
     uint64_t count() const { return tagged_count >> kCountShift; }
     uint64_t* state() { return &tagged_count + 1; }
     const char* long_key() const { return load<const char*>(&high); }
+    std::string_view whole_long_key() const {
+      return {long_key() + sizeof(uint32_t), load<uint32_t>(long_key())};
+    }
     std::string_view key() const;
   };
 
@@ -121,7 +124,7 @@ class Table {
 
 inline std::string_view Table::Slot::key() const {
   if (tag() != kLongTag) return {reinterpret_cast<const char*>(this), tag() - 1};
-  return {long_key() + sizeof(uint32_t), load<uint32_t>(long_key())};
+  return whole_long_key();
 }
 
 inline Table::Slot* Table::after(Slot* slot) const {

@@ -69,31 +69,6 @@ class Table::Batch {
   }
 
  private:
-  template <bool kWeighted>
-  void add_all() {
-    const std::span<const std::string_view> keys = entries_.keys;
-    const Everything everything{keys.size()};
-    if (table_.saw_only_short_keys_ && prepare<false>(everything)) {
-      add_short<kWeighted>(everything);
-    } else {
-      Indexes short_keys;
-      Indexes long_keys;
-      size_t long_count = 0;
-      for (size_t i = 0; i < keys.size(); ++i) {
-        short_keys[i - long_count] = long_keys[long_count] = static_cast<uint16_t>(i);
-        long_count += keys[i].size() > kShortKey ? 1 : 0;
-      }
-      const Picks shorts(short_keys.data(), keys.size() - long_count);
-      const Picks longs(long_keys.data(), long_count);
-      prepare<false>(shorts);
-      prepare<true>(longs);
-      approach_long(longs);
-      add_short<kWeighted>(shorts);
-      add_long<kWeighted>(longs);
-      table_.saw_only_short_keys_ = longs.empty();
-    }
-  }
-
   using Indexes = std::array<uint16_t, kBatchSize>;
 
   // As Picks, without the list.
@@ -129,6 +104,31 @@ class Table::Batch {
       }
     }
     return {list.data(), count};
+  }
+
+  template <bool kWeighted>
+  void add_all() {
+    const std::span<const std::string_view> keys = entries_.keys;
+    const Everything everything{keys.size()};
+    if (table_.saw_only_short_keys_ && prepare<false>(everything)) {
+      add_short<kWeighted>(everything);
+    } else {
+      Indexes short_keys;
+      Indexes long_keys;
+      size_t long_count = 0;
+      for (size_t i = 0; i < keys.size(); ++i) {
+        short_keys[i - long_count] = long_keys[long_count] = static_cast<uint16_t>(i);
+        long_count += keys[i].size() > kShortKey ? 1 : 0;
+      }
+      const Picks shorts(short_keys.data(), keys.size() - long_count);
+      const Picks longs(long_keys.data(), long_count);
+      prepare<false>(shorts);
+      prepare<true>(longs);
+      approach_long(longs);
+      add_short<kWeighted>(shorts);
+      add_long<kWeighted>(longs);
+      table_.saw_only_short_keys_ = longs.empty();
+    }
   }
 
   // Hashes keys, and starts to fetch their first slots. Gives up at a long key among short ones.
@@ -256,11 +256,27 @@ class Table::Batch {
   [[gnu::noinline]] void add_long(Picks picks) {
     const std::string_view* const keys = entries_.keys.data();
     const uint64_t* const counts = entries_.counts;
-    for (const size_t i : picks) {
+    Indexes absent_list;
+    Indexes present_list;
+    size_t absent = 0;
+    for (size_t n = 0; n < picks.size(); ++n) {
+      const uint16_t i = absent_list[absent] = present_list[n - absent] = picks[n];
+      absent += probes_[i].slot->tag() != kLongTag ? 1 : 0;
+    }
+    for (const size_t i : Picks(present_list.data(), picks.size() - absent)) {
       Slot& slot = *probes_[i].slot;
       const std::string_view key = keys[i];
-      if (slot.tag() == kLongTag && key.size() <= kMiddleKey && are_equal_middle_keys(slot.key(), key)) {
-        [[likely]] { slot.tagged_count += increment<kWeighted>(counts, i); }
+      if (key.size() <= kMiddleKey ? are_equal_middle_keys(slot.whole_long_key(), key)
+                                   : slot.whole_long_key() == key) [[likely]] {
+        slot.tagged_count += increment<kWeighted>(counts, i);
+      } else {
+        add_singly<kWeighted>(i);
+      }
+    }
+    const bool is_full = table_.room() == 0;
+    for (const uint16_t i : Picks(absent_list.data(), absent)) {
+      if (is_full && probes_[i].slot->tag() == 0) {
+        outcome_.indexes[outcome_.rejected_count++] = i;
       } else {
         add_singly<kWeighted>(i);
       }

@@ -6,10 +6,21 @@ namespace tallyho::engine {
 
 using aggregate::FunctionSink;
 
+namespace {
+
+// Keys that come from another table are in the order of its hash, and would crowd one end of a table that had
+// the same. Only the passes of a sieve must agree.
+spill::Workspace with_own_hash(spill::Workspace workspace, const aggregate::Sieve* sieve) {
+  if (sieve == nullptr) workspace.hasher = workspace.hasher.reseeded();
+  return workspace;
+}
+
+}  // namespace
+
 Aggregator::Aggregator(const aggregate::StateLayout& layout, Strategy strategy, size_t lanes, size_t memory,
                        spill::Workspace& workspace, aggregate::Sieve* sieve)
     : overflow_(layout, Shares::of(strategy, lanes, memory, sieve == nullptr ? 0 : sieve->working_memory()),
-                workspace),
+                with_own_hash(workspace, sieve)),
       sieve_(sieve),
       sketching_(sieve, overflow_),
       always_partition_(strategy == Strategy::partition) {

@@ -52,7 +52,7 @@ class FrontPolicy {
   double miss_rate() const { return ratio(overall_.rejected, overall_.probed - overall_.rejected); }
 
  private:
-  static constexpr size_t kFirstLimit = 32768;
+  static constexpr size_t kFirstLimit = 16384;
   static constexpr size_t kWindow = 8192;
   static constexpr double kWorthwhile = 0.3;
 

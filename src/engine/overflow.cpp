@@ -7,7 +7,7 @@
 namespace tallyho::engine {
 
 Overflow::Overflow(const aggregate::StateLayout& state_layout, const Shares& run_shares,
-                   spill::Workspace& run_workspace, spill::Partitions::Routing routing)
+                   const spill::Workspace& run_workspace, spill::Partitions::Routing routing)
     : layout(state_layout),
       codec(layout.words()),
       workspace(run_workspace),

@@ -23,7 +23,7 @@ using NeedsLittle = std::function<bool(size_t memory)>;
 class Overflow {
  public:
   Overflow(const aggregate::StateLayout& state_layout, const Shares& run_shares,
-           spill::Workspace& run_workspace,
+           const spill::Workspace& run_workspace,
            spill::Partitions::Routing routing = spill::Partitions::Routing::by_key);
 
   // Combines the equal keys of the partition that `scatter` has made largest, if that promises to pay.
@@ -55,7 +55,7 @@ class Overflow {
 
   const aggregate::StateLayout& layout;
   const spill::EntryCodec codec;
-  spill::Workspace& workspace;
+  spill::Workspace workspace;
   const Shares shares;
   spill::PagePool pool;
   spill::Partitions partitions;

@@ -173,27 +173,35 @@ void RecordReader::reject_time(std::string_view text, std::string_view record) {
 
 void RecordReader::read_times() {
   const Column& texts = rows_[*recipe_.time];
-  int64_t bucket = 0;
-  std::string_view bucket_field;
+  TimeReader& reader = clock_->reader;
+  const bool is_bounded = !baseline_ && (recipe_.since || recipe_.until);
+  const Instant since = recipe_.since.value_or(Instant{INT64_MIN});
+  const Instant until = recipe_.until.value_or(Instant{INT64_MAX});
+  std::array<int64_t, kBatchSize> seconds;
+  size_t kept = 0;
   rows_.keep(*problems_, [&](size_t row) {
-    const std::optional<Instant> time = clock_->reader.read(texts[row]);
-    if (!time) {
+    const std::optional<Instant> time = reader.read(texts[row]);
+    if (!time) [[unlikely]] {
       reject_time(texts[row], rows_.batch.records[row]);
       return false;
     }
-    if (!baseline_ &&
-        ((recipe_.since && *time < *recipe_.since) || (recipe_.until && *time >= *recipe_.until))) {
-      return false;
-    }
-    if (!clock_->buckets) return true;
-    if (const int64_t start = clock_->buckets->start(time->seconds);
-        start != bucket || bucket_field.empty()) {
-      bucket = start;
-      bucket_field = time_field(start, scratch_);
-    }
-    rows_[{Source::Kind::bucket}][row] = bucket_field;
+    if (is_bounded && (*time < since || *time >= until)) return false;
+    seconds[kept++] = time->seconds;
     return true;
   });
+  if (clock_->buckets) fill_buckets({seconds.data(), kept});
+}
+
+void RecordReader::fill_buckets(std::span<const int64_t> seconds) {
+  TimeBuckets& buckets = *clock_->buckets;
+  Column& fields = rows_[{Source::Kind::bucket}];
+  for (size_t row = 0; row < seconds.size();) {
+    const int64_t start = buckets.start(seconds[row]);
+    const std::string_view field = time_field(start, scratch_);
+    do {
+      fields[row++] = field;
+    } while (row < seconds.size() && buckets.start(seconds[row]) == start);
+  }
 }
 
 void RecordReader::read_numbers(const Column& texts, Columns<Decimal>::Column& numbers) {

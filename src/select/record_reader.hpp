@@ -48,6 +48,7 @@ class RecordReader {
   void filter_fields();
   void reject_time(std::string_view text, std::string_view record);
   void read_times();
+  void fill_buckets(std::span<const int64_t> seconds);
   void read_numbers(const Column& texts, Columns<Decimal>::Column& numbers);
   void read_values();
 
