@@ -11,7 +11,7 @@ import tools
 from inputs import Data
 from measure import Run, RunError, Stopwatch
 from sql import Layout, Term
-from tools import ACCESS, CSV, JSON, TEXT, Programs, Task
+from tools import ACCESS, CSV, JSON, TEXT, Feed, Programs, Task
 
 ON_TEXT = ("lines", "lines-all", "tokens", "words")
 ON_NAMES = ("url", "ignore-case", "replace", "all")
@@ -79,15 +79,16 @@ def cells(data: Data, samples: Path | None, programs: Programs) -> Iterator[Cell
         for name, task in tasks(sized, samples):
             packed = task.input.filtered(f"{task.input.path.name}.gz", "gzip -1")
             parts = task.input.scattered(files)
-            on_text, on_gzip = ((tools.clickhouse(task, read), tools.duckdb(task, read)) for read in (None, packed))
+            text = Feed(task.input)
             for budget, option in BUDGETS.items():
-                for interface, ours, peers in (
-                    ("file", tools.tallyho(programs.command, task, option), on_text),
-                    ("files", tools.tallyho(programs.command, task, option, parts), on_text),
-                    ("pipe", tools.piped(programs.command, task, option), on_text),
-                    ("gzip", tools.tallyho(programs.command, task, option, packed), on_gzip),
-                    ("library", tools.tallyho(programs.library, task, option), on_text),
+                for interface, ours, feed in (
+                    ("file", tools.tallyho(programs.command, task, option), text),
+                    ("files", tools.tallyho(programs.command, task, option, parts), Feed(parts)),
+                    ("pipe", tools.piped(programs.command, task, option), Feed(task.input, piped=True)),
+                    ("gzip", tools.tallyho(programs.command, task, option, packed), Feed(packed)),
+                    ("library", tools.tallyho(programs.library, task, option), text),
                 ):
+                    peers = tools.clickhouse(task, feed), tools.duckdb(task, feed)
                     yield Cell(f"{extent}/{name}/{interface}/{budget}", ours, peers)
 
 

@@ -8,8 +8,8 @@ import statistics
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from collections.abc import Collection, Iterable
+from dataclasses import asdict, dataclass, replace
 from itertools import islice, zip_longest
 from pathlib import Path
 
@@ -104,12 +104,45 @@ def run_once(run: Run, scratch: Path) -> Result:
     return Result([seconds], int(memory.read_text()) * KIB, disk, digest, rows)
 
 
-class Stopwatch:
-    """Measures each command once in a sitting, however many cases use it."""
+def summarize(run: Run, results: list[Result]) -> Result:
+    if run.question and run.breaks_ties and len({result.digest for result in results}) > 1:
+        raise RunError(f"{run.tool} changed its answer between runs\n  {run.command}")
+    summary = replace(
+        results[0],
+        times=[result.seconds for result in results],
+        memory=statistics.median_high(result.memory for result in results),
+        disk=max(result.disk for result in results),
+    )
+    entry = {"at": time.time(), "tool": run.tool, "ours": run.ours, "command": run.command, "cold": run.cold}
+    with RESULTS.open("a") as file:
+        print(json.dumps(entry | {"result": asdict(summary)}), file=file)
+    return summary
 
-    def __init__(self, runs: int, only_ours: bool, reuse_peers: bool) -> None:
+
+def in_turn(runs: list[Run], rounds: int) -> list[Result]:
+    """Takes turns among the commands, so that a drift in the machine's speed falls on all alike."""
+    series: list[list[Result]] = [[] for _ in runs]
+    for source in (source for run in runs for source in run.inputs):
+        source.make()
+    for _ in range(rounds):
+        for run, results in zip(runs, series, strict=True):
+            if sum(result.seconds for result in results) >= PATIENCE:
+                continue
+            if run.cold or not results:
+                prepare_cache(run)
+            with tempfile.TemporaryDirectory(dir=CACHE) as scratch:
+                results.append(run_once(run, Path(scratch)))
+    return list(map(summarize, runs, series))
+
+
+class Stopwatch:
+    """Measures commands, and remembers their answers for the sitting."""
+
+    def __init__(self, runs: int, only_ours: bool, reuse_peers: bool, left_out: Collection[str]) -> None:
         self.runs = runs
         self.only_ours = only_ours
+        self.reuse_peers = reuse_peers
+        self.left_out = left_out
         self.results: dict[tuple[str, bool], Result] = {}
         if reuse_peers and RESULTS.exists():
             for entry in map(json.loads, RESULTS.read_text().splitlines()):
@@ -117,19 +150,26 @@ class Stopwatch:
                     self.results[entry["command"], entry["cold"]] = Result(**entry["result"])
 
     def wanted(self, run: Run) -> bool:
-        return run.ours or not self.only_ours or (run.command, run.cold) in self.results
+        excluded = self.only_ours or run.tool in self.left_out
+        return run.ours or not excluded or (run.command, run.cold) in self.results
 
     def measure(self, run: Run, once: bool = False) -> Result:
         key = (run.command, run.cold)
         if key not in self.results:
-            result = self.results[key] = self._repeat(run, 1 if once else self.runs)
-            entry = {"at": time.time(), "tool": run.tool, "ours": run.ours, "command": run.command, "cold": run.cold}
-            with RESULTS.open("a") as file:
-                print(json.dumps(entry | {"result": asdict(result)}), file=file)
+            (self.results[key],) = in_turn([run], 1 if once else self.runs)
         return self.results[key]
 
     def fastest(self, runs: Iterable[Run]) -> Run | None:
-        return min(filter(self.wanted, runs), key=lambda run: self.measure(run).seconds, default=None)
+        return min(filter(self.wanted, runs), key=lambda run: self.measure(run, once=True).seconds, default=None)
+
+    def duel(self, ours: Run, rival: Run) -> list[Result]:
+        """Times both afresh and in turn, unless the rival is too slow for that or is not to be run."""
+        is_stored = self.reuse_peers and not rival.ours
+        if is_stored or self.runs == 1 or self.measure(rival, once=True).seconds > PATIENCE:
+            return [self.measure(ours), self.measure(rival)]
+        results = in_turn([ours, rival], self.runs)
+        self.results.setdefault((ours.command, ours.cold), results[0])
+        return results
 
     def compare(self, one: Run, other: Run) -> None:
         """Raises RunError if the two answer the same question differently. Time them first, or they run only once."""
@@ -140,22 +180,3 @@ class Stopwatch:
         if first.digest != second.digest and not (ties_may_differ and same_but_for_ties(first, second)):
             rows = next((pair for pair in zip_longest(first.rows, second.rows) if pair[0] != pair[1]), "further down")
             raise RunError(f"{one.tool} and {other.tool} disagree: {rows}\n  {one.command}\n  {other.command}")
-
-    def _repeat(self, run: Run, runs: int) -> Result:
-        for source in run.inputs:
-            source.make()
-        results: list[Result] = []
-        while len(results) < runs and sum(result.seconds for result in results) < PATIENCE:
-            if run.cold or not results:
-                prepare_cache(run)
-            with tempfile.TemporaryDirectory(dir=CACHE) as scratch:
-                results.append(run_once(run, Path(scratch)))
-        if run.question and run.breaks_ties and len({result.digest for result in results}) > 1:
-            raise RunError(f"{run.tool} changed its answer between runs\n  {run.command}")
-        return Result(
-            [result.seconds for result in results],
-            statistics.median_high(result.memory for result in results),
-            max(result.disk for result in results),
-            results[0].digest,
-            results[0].rows,
-        )

@@ -26,11 +26,11 @@ def figure(case: Case, ours: Result, rival: Result | None) -> float | None:
 
 
 def judge(case: Case, stopwatch: Stopwatch) -> list[str]:
-    ours = stopwatch.measure(case.ours)
     fastest = stopwatch.fastest(case.rivals)
+    ours, rival = stopwatch.duel(case.ours, fastest) if fastest else (stopwatch.measure(case.ours), None)
     for other in filter(stopwatch.wanted, case.rivals + case.witnesses):
         stopwatch.compare(case.ours, other)
-    rival = stopwatch.measure(fastest) if fastest else None
+
     value = figure(case, ours, rival)
 
     cells = [report.duration(ours.seconds), report.mebibytes(ours.memory)]

@@ -54,6 +54,7 @@ def parser() -> argparse.ArgumentParser:
     common.add_argument("--seed", type=count, default=1, help="of the inputs (default: 1)")
     common.add_argument("--runs", type=count, default=5, help="take the median of at most this many (default: 5)")
     common.add_argument("--only-tallyho", action="store_true", help="run no peer")
+    common.add_argument("--without", action="append", default=[], metavar="PEER", help="leave out one, such as DuckDB")
     common.add_argument("--reuse-peers", action="store_true", help="take a peer's stored result where there is one")
     choice = argparse.ArgumentParser(add_help=False, parents=[common])
     choice.add_argument("names", nargs="*", metavar="NAME", help="a case, the start of one, or a shell pattern")
@@ -85,7 +86,7 @@ def main(arguments: argparse.Namespace) -> bool:
     programs = tools.Programs.built_in(arguments.build)
     data = Data(programs.generator, arguments.size, arguments.seed)
     CACHE.mkdir(parents=True, exist_ok=True)
-    stopwatch = Stopwatch(arguments.runs, arguments.only_tallyho, arguments.reuse_peers)
+    stopwatch = Stopwatch(arguments.runs, arguments.only_tallyho, arguments.reuse_peers, arguments.without)
     if arguments.command == "memory":
         memory.experiment(data, programs.command, stopwatch, arguments.chart)
         return True

@@ -64,10 +64,10 @@ class Task:
         inputs = (inputs or (self.input,)) + ((self.baseline,) if self.baseline else ())
         return Run(tool, command, inputs, f"{self.question} {self.input}")
 
-    def sql(self, dialect: Dialect, file: Input) -> str:
+    def sql(self, dialect: Dialect, path: Path) -> str:
         question = QUESTIONS[self.question]
         template = question.clickhouse if dialect == "clickhouse" and question.clickhouse else question.sql
-        return to_sql(template, dialect, self.layout, file.path, self.baseline.path if self.baseline else None)
+        return to_sql(template, dialect, self.layout, path, self.baseline.path if self.baseline else None)
 
 
 def tallyho(program: Path, task: Task, options: str = "", *inputs: Input, before: str = "") -> Run:
@@ -82,20 +82,38 @@ def piped(program: Path, task: Task, options: str = "") -> Run:
     return replace(task.run("tallyho", command), ours=True)
 
 
-def clickhouse(task: Task, packed: Input | None = None) -> Run:
-    sql = task.sql("clickhouse", packed or task.input)
-    if not packed and task.layout.format != "csv":
+class Feed(NamedTuple):
+    """How a peer gets a task's records."""
+
+    input: Input
+    piped: bool = False
+
+    @property
+    def path(self) -> Path:
+        if self.piped:
+            return Path("/dev/stdin")
+        return self.input.path / "*" if self.input.path.suffix == ".parts" else self.input.path
+
+    def run(self, task: Task, tool: str, command: str) -> Run:
+        return task.run(tool, f"cat {self.input} | {command}" if self.piped else command, self.input)
+
+
+def clickhouse(task: Task, feed: Feed | None = None) -> Run:
+    feed = feed or Feed(task.input)
+    sql = task.sql("clickhouse", feed.path)
+    if feed.path.suffix != ".gz" and task.layout.format != "csv":
         sql += " settings input_format_parallel_parsing=0, max_block_size=4096"
     command = f"NODE_PATH={quote(PEERS / 'node_modules')} node {quote(SCRIPTS / 'clickhouse.js')} {shlex.quote(sql)}"
-    return replace(task.run("ClickHouse", command, packed or task.input), times_itself=True)
+    return replace(feed.run(task, "ClickHouse", command), times_itself=True)
 
 
-def duckdb(task: Task, packed: Input | None = None) -> Run:
+def duckdb(task: Task, feed: Feed | None = None) -> Run:
+    feed = feed or Feed(task.input)
     sql = (
-        f"set preserve_insertion_order=false; copy ({task.sql('duckdb', packed or task.input)})"
+        f"set preserve_insertion_order=false; copy ({task.sql('duckdb', feed.path)})"
         r" to '/dev/stdout' (header false, delimiter '\t', quote '', escape '')"
     )
-    return task.run("DuckDB", f"{quote(PEERS / 'conda/bin/duckdb')} -c {shlex.quote(sql)}", packed or task.input)
+    return feed.run(task, "DuckDB", f"{quote(PEERS / 'conda/bin/duckdb')} -c {shlex.quote(sql)}")
 
 
 def polars(task: Task, source: str, top: int) -> Run:

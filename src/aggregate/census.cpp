@@ -11,6 +11,7 @@ Census::Census(const Table& table, double miss_rate, Budget& budget)
     : table_(table), miss_rate_(miss_rate), budget_(budget) {
   table.for_each([&](std::string_view key, uint64_t count, const uint64_t* /*state*/) {
     total_ += static_cast<double>(count);
+    largest_ = std::max(largest_, static_cast<double>(count));
     key_bytes_ += key.size();
     seen_once_ += count == 1 ? 1 : 0;
     seen_twice_ += count == 2 ? 1 : 0;

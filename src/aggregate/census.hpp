@@ -14,6 +14,8 @@ class Census {
   bool has_leaders(size_t n, size_t buckets) const;
   // Of the whole input. Where few keys repeat, it may be far too low.
   double estimated_keys() const;
+  // That of the most frequent key, in all that were seen.
+  double largest_share() const { return largest_ / (total_ * (1 + miss_rate_) + 1); }
   size_t mean_key_size() const { return key_bytes_ / std::max<size_t>(table_.size(), 1); }
   // The table must hold `n` keys, and the view is into it.
   std::string_view nth_smallest_key(size_t n) const;
@@ -23,6 +25,7 @@ class Census {
   double miss_rate_;
   Budget& budget_;
   double total_ = 0;
+  double largest_ = 0;
   size_t key_bytes_ = 0;
   double seen_once_ = 0;
   double seen_twice_ = 0;

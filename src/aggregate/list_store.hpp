@@ -37,7 +37,7 @@ class ListStore {
 
   // Both need room that was reserved.
   void append(List& list, Items items) {
-    copy_padded(extend(list, items.bytes.size(), items.count), items.bytes);
+    if (items.count != 0) copy_padded(extend(list, items.bytes.size(), items.count), items.bytes);
   }
   void append(List& list, const Item& item) { item.write(extend(list, item.size(), 1)); }
   // Gives the list a node for exactly this many bytes.

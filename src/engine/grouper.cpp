@@ -106,8 +106,13 @@ Grouper::~Grouper() = default;
 bool Grouper::has_overflowed() const { return std::ranges::any_of(lanes_, &Lane::has_overflowed); }
 
 Handover Grouper::close(const NeedsLittle& next_needs_little) {
-  // Without pages the partitions are on disk, which may be spared if one lane can hold everything.
-  while (lanes_.size() > 1 && overflow_.shares.pages == 0 && !has_overflowed()) {
+  // The partitions are spared if one lane can hold everything, and they would cost more: on disk, or in
+  // setting up.
+  constexpr size_t kFewBytes = 256 * kKiB;
+  const auto is_worth_pouring = [&](const aggregate::ListTable& lists) {
+    return overflow_.shares.pages == 0 || lists.list_bytes() < kFewBytes;
+  };
+  while (lanes_.size() > 1 && !has_overflowed() && is_worth_pouring(lanes_.back()->lists())) {
     lanes_.back()->lists().send_bundles(*lanes_[0]);
     lanes_.pop_back();
   }

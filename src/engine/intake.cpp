@@ -101,8 +101,9 @@ spill::Scatter& Intake::scatter() {
   if (!scatter_) {
     scatter_.emplace(overflow_.partitions, overflow_.codec, overflow_.shares.buffers, overflow_.workspace);
   }
-  if (!folder_)
+  if (!folder_) {
     folder_.emplace(overflow_.layout, overflow_.shares.folding, overflow_.pool, overflow_.workspace);
+  }
   return *scatter_;
 }
 
@@ -129,8 +130,15 @@ void Intake::give_buffers_their_turn() {
 }
 
 void Intake::empty_front() {
-  EntrySink& sink = sorter_ != nullptr ? static_cast<EntrySink&>(*sorter_) : scatter();
-  front_.send(sink);
+  if (sorter_ != nullptr) {
+    front_.send(*sorter_);
+  } else {
+    aggregate::FunctionSink folding([&, &to_partitions = scatter()](const Entries& entries) {
+      to_partitions.add(entries);
+      overflow_.fold_if_due(to_partitions, *folder_);
+    });
+    front_.send(folding);
+  }
   front_.clear();
 }
 

@@ -5,7 +5,7 @@
 #include "base/fail.hpp"
 #include "engine/grouper.hpp"
 #include "engine/scan.hpp"
-#include "engine/sieve_plan.hpp"
+#include "engine/tactics.hpp"
 #include "input/reader.hpp"
 #include "os/threads.hpp"
 
@@ -76,10 +76,7 @@ std::unique_ptr<Aggregator> Job::count_all() {
 
 std::unique_ptr<rank::Ranker> Job::rank() {
   if (task_->subject.leaders) return rank_leaders();
-  // Without a key, only pairs can spread the values over the threads.
-  const bool groups = task_->measures.has_pairs() && !task_->selection.key_names().empty() &&
-                      session_.options().strategy == Strategy::automatic;
-  return groups ? rank_by_grouping() : rank_by_counting();
+  return suits_grouping(*task_, *sources_, plan_, session_) ? rank_by_grouping() : rank_by_counting();
 }
 
 std::unique_ptr<rank::Ranker> Job::rank_leaders() {

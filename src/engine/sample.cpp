@@ -1,6 +1,7 @@
 #include "engine/sample.hpp"
 
 #include "aggregate/nth_count.hpp"
+#include "aggregate/pairs.hpp"
 #include "engine/scan.hpp"
 #include "input/reader.hpp"
 
@@ -29,18 +30,18 @@ InputList evenly_spaced_pieces(const input::Sources& sources, size_t count) {
 
 Sample::Sample(const Task& task, const input::Sources& sources, size_t pieces, const Plan& plan,
                size_t memory, Session& session)
-    : budget_(session.budget()),
+    : has_pairs_(task.measures.has_pairs()),
+      budget_(session.budget()),
       layout_(aggregate::StateLayout().with_words(1)),
       table_(layout_, session.workspace().hasher, memory, budget_) {
   const InputList inputs = evenly_spaced_pieces(sources, pieces);
-  // Each piece may add its share of new keys, so that the last are heard too.
-  const size_t keys_a_piece = std::min(plan.counting / 128, 64 * kKiB) / (inputs.size() + 1) + 1;
+  memory_a_piece_ = memory / (inputs.size() + 1);
   const Options quiet;
   Monitor monitor(quiet);
   input::Sources ranges(inputs, budget_, monitor);
   Scan scan(task, inputs, std::array<aggregate::EntrySink*, 1>{this}, budget_);
   const auto open_piece = [&](size_t piece) {
-    table_.limit_keys(++pieces_begun_ * keys_a_piece);
+    ++pieces_begun_;
     return scan.recognizer(piece);
   };
   input::Reader(ranges, open_piece, plan.reading, budget_).work([&](const input::Frame& frame) {
@@ -50,15 +51,30 @@ Sample::Sample(const Task& task, const input::Sources& sources, size_t pieces, c
 }
 
 void Sample::add(const aggregate::Entries& entries) {
+  if (!has_pairs_) return count(entries);
+  std::array<std::string_view, kBatchSize> real_keys;
+  size_t size = 0;
+  for (const std::string_view key : entries.keys) {
+    if (const auto whole = aggregate::PairKey::split(key); !whole.is_pair()) real_keys[size++] = whole.key;
+  }
+  count({{real_keys.data(), size}});
+}
+
+void Sample::count(const aggregate::Entries& entries) {
+  for (const std::string_view key : entries.keys) key_bytes_ += key.size();
+  seen_ += entries.size();
+  // Each piece may add its share of new keys, so that the last are heard too.
+  constexpr size_t kMostKeysAPiece = 1024;
+  const size_t memory_a_key = 128 + 3 * key_bytes_ / (2 * seen_ + 1);
+  table_.limit_keys(pieces_begun_ * std::clamp<size_t>(memory_a_piece_ / memory_a_key, 1, kMostKeysAPiece));
+
   aggregate::Outcome outcome;
   std::array<uint64_t*, kBatchSize> first_pieces;
   table_.count(entries, outcome, first_pieces);
   for (const size_t i : outcome.rejected()) first_pieces[i] = nullptr;
   for (size_t i = 0; i < entries.size(); ++i) {
     if (first_pieces[i] != nullptr && *first_pieces[i] == 0) *first_pieces[i] = pieces_begun_;
-    key_bytes_ += entries.keys[i].size();
   }
-  seen_ += entries.size();
   rejected_ += outcome.rejected().size();
 }
 

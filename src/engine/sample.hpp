@@ -22,10 +22,13 @@ class Sample final : aggregate::EntrySink {
 
  private:
   void add(const aggregate::Entries& entries) override;
+  void count(const aggregate::Entries& entries);
 
+  bool has_pairs_;
   Budget& budget_;
   aggregate::StateLayout layout_;  // A state is the number of the first piece that had the key, from 1.
   aggregate::Table table_;
+  size_t memory_a_piece_ = 0;
   size_t pieces_begun_ = 0;
   size_t bytes_ = 0;
   size_t key_bytes_ = 0;

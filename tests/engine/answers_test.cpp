@@ -3,7 +3,6 @@
 #include "support/dice.hpp"
 #include "support/errors.hpp"
 #include "support/scratch.hpp"
-#include "tallyho/counter.hpp"
 
 namespace tallyho::testing {
 namespace {
@@ -126,24 +125,36 @@ TEST(Answers, ManyFrontsMerge) {
   EXPECT_TRUE(same_rows(answer.rows, Model(query, records).rows()));
 }
 
-TEST(Answers, PercentilesComeFromListsOrFromPairsWhenThoseFillUp) {
+// Lists are sent on, folded and split, and those of a heavy key are sorted.
+TEST(Answers, ValuesAreGroupedInAnyMemory) {
   const Query query{
-      .keys = {"1"},
-      .measures = {{Measure::Kind::percentile, "3", "50"}, {Measure::Kind::percentile, "3", "99"}},
-      .reading = kBarredFields,
-      .order = kEveryLine.order};
+      .keys = {"1"}, .measures = kEveryMeasure, .reading = kBarredFields, .order = kEveryLine.order};
   for (const auto& [shape, count] :
-       {std::pair{Shape::zipf, 6000}, {Shape::one_key, 3000}, {Shape::long_keys, 2000}}) {
+       {std::pair{Shape::zipf, 20'000}, {Shape::one_key, 20'000}, {Shape::long_keys, 600}}) {
     Scratch scratch;
     const Records records = Dice(700).records(shape, count);
     const Rows expected = Model(query, records).rows();
-    const std::string file = scratch.file(text_of(records));
-    for (const Conditions& conditions : {Conditions{24 * kMiB}, {80 * kMiB, Strategy::automatic, 3, 4096}}) {
-      const Answer answer = ask(query, {{file}}, conditions);
+    // Only a file is sampled, which may show that pairs would serve better.
+    const std::string text = text_of(records);
+    for (const Conditions& conditions : {Conditions{kMiB},
+                                         {6 * kMiB, Strategy::automatic, 3, 4096},
+                                         {20 * kMiB},
+                                         {40 * kMiB, Strategy::automatic, 8, 4096}}) {
+      const Answer answer = ask(query, {{scratch.pipe(text)}}, conditions);
       EXPECT_TRUE(same_rows(answer.rows, expected)) << conditions.text();
       EXPECT_EQ(answer.total, records.size());
     }
   }
+}
+
+TEST(Answers, ValuesAreGroupedWhereEveryHashCollides) {
+  const Query query{
+      .keys = {"1"}, .measures = kEveryMeasure, .reading = kBarredFields, .order = kEveryLine.order};
+  Scratch scratch;
+  const Records records = Dice(701).records(Shape::zipf, 1500);
+  const Answer answer = ask(query, {{scratch.file(text_of(records))}}, {.colliding = true});
+  EXPECT_TRUE(same_rows(answer.rows, Model(query, records).rows()));
+  EXPECT_NE(answer.summary.spilled_bytes, 0U);
 }
 
 TEST(Answers, OnlyTheFinalSumMustFit) {
@@ -159,118 +170,6 @@ TEST(Answers, OnlyTheFinalSumMustFit) {
   expect_error(Error::Kind::failure, "10^20", [&] { ask(query, {{scratch.file(rise)}}); });
   expect_error(Error::Kind::failure, "key 'a\\x00b', which is too large",
                [&] { ask({.keys = {"2"}, .measures = query.measures}, {{scratch.file(fall)}}); });
-}
-
-// Rounds of keys, each of which has `keys` different ones.
-struct Stretch {
-  std::string name;
-  size_t keys;
-  size_t rounds = 1;
-};
-
-Records records_of(const std::vector<Stretch>& stretches) {
-  Records records;
-  for (const auto& [name, keys, rounds] : stretches) {
-    for (size_t i = 0; i < keys * rounds; ++i) records.push_back({name + std::to_string(i % keys)});
-  }
-  return records;
-}
-
-// Runs the query, and says which way it went.
-std::string path_taken(const Query& query, const std::string& file, const Conditions& conditions,
-                       const Rows& expected) {
-  const Answer answer = ask(query, {{file}}, conditions);
-  EXPECT_TRUE(same_rows(answer.rows, expected)) << conditions.text();
-  const Summary& summary = answer.summary;
-  return concat(summary.strategy, ' ', summary.passes,
-                summary.spilled_bytes == 0 ? " in memory" : " on disk");
-}
-
-TEST(Paths, TheSieveTakesAsManyPassesAsItMust) {
-  const Stretch early{"early", 20, 12};
-  const Stretch flood{std::string(60, 'f'), 8000};
-  const std::vector<std::pair<std::vector<Stretch>, std::string_view>> cases{
-      {{early, flood}, "candidates 1 in memory"},
-      {{early, flood, {"late", 12, 50}}, "candidates 2 in memory"},
-      {{early, flood, {"late", 12, 12}}, "candidates 2 in memory"},  // They tie with the early ones.
-      {{early, flood, {"middling", 2000, 14}, {"late", 6, 100}}, "partition 3 on disk"},
-      {{flood, {"late", 12, 2}}, "partition 1 on disk"},
-      {{flood, {"late", 12, 900}}, "candidates 2 in memory"},  // Only a sample shows them.
-  };
-  for (const auto& [stretches, path] : cases) {
-    Scratch scratch;
-    const Records records = records_of(stretches);
-    const Rows expected = Model({}, records).rows();
-    const std::string file = scratch.file(text_of(records));
-    EXPECT_EQ(path_taken({}, file, {}, expected), path);
-    path_taken({}, file, {.memory = 4 * kMiB, .threads = 2, .chunk_size = 500}, expected);
-  }
-}
-
-TEST(Paths, AFrontThatFillsItsMemoryCanStillBeParked) {
-  Scratch scratch;
-  const Records records = records_of({{std::string(100, 'k'), 600}, {std::string(30 * kKiB, 'k'), 100}});
-  const Rows expected = Model(kEveryLine, records).rows();
-  const std::string file = scratch.file(text_of(records));
-  for (const size_t memory : {2 * kMiB, 3 * kMiB}) {
-    EXPECT_EQ(path_taken(kEveryLine, file, {memory}, expected), "partition 1 on disk");
-  }
-}
-
-TEST(Paths, TheBudgetDecidesWhatGoesToDisk) {
-  Scratch scratch;
-  const Records records = records_of({{std::string(900, 'k'), 16'000, 2}});
-  const Query query{.order = {.sort = "key"}};
-  const Rows expected = Model(query, records).rows();
-  const std::string file = scratch.file(text_of(records));
-  const std::vector<std::pair<Conditions, std::string_view>> cases{
-      {{kMiB}, "partition 1 on disk"},
-      {{kMiB, Strategy::sort}, "sort 1 on disk"},
-      {{7 * kMiB, Strategy::sort, 3}, "sort 1 on disk"},
-      {{16 * kMiB, Strategy::automatic, 3}, "partition 1 on disk"},
-      {{22 * kMiB, Strategy::automatic, 3}, "partition 1 on disk"},
-      {{64 * kMiB, Strategy::automatic, 3}, "hash 1 in memory"},
-      {{64 * kMiB, Strategy::hash, 3}, "hash 1 in memory"},
-      {{64 * kMiB, Strategy::sort, 2}, "sort 1 in memory"},
-  };
-  for (const auto& [conditions, path] : cases) {
-    EXPECT_EQ(path_taken(query, file, conditions, expected), path) << conditions.text();
-  }
-  expect_error(Error::Kind::failure, "--strategy hash", [&] {
-    ask(query, {{file}}, {8 * kMiB, Strategy::hash});
-  });
-}
-
-TEST(Counter, MatchesTheModelAndStartsAfresh) {
-  for (const Strategy strategy : kDiskStrategies) {
-    Dice dice(500 + static_cast<size_t>(strategy));
-    Counter counter(Conditions{.strategy = strategy}.options());
-    for (const Shape shape : {Shape::common_prefix, Shape::long_keys, Shape::odd_bytes}) {
-      Records added;
-      for (const Record& record : dice.records(shape, shape == Shape::long_keys ? 150 : 3000)) {
-        const size_t count = dice.one_of({1, 1, 1, 0, 3});
-        counter.add(record.key, count);
-        added.insert(added.end(), count, {record.key});
-      }
-      const Query query{.order = dice.query(false).order};
-      Answer answer;
-      const Summary summary = counter.finish(answer, query.order);
-      EXPECT_TRUE(same_rows(answer.rows, Model(query, added).rows()));
-      EXPECT_EQ(answer.total, added.size());
-      EXPECT_TRUE(summary.spilled_bytes != 0 || shape == Shape::odd_bytes);
-    }
-    EXPECT_TRUE(counter.take_top(10).empty());
-  }
-}
-
-TEST(Counter, RefusesWhatItCannotHold) {
-  Counter counter(Conditions{}.options());
-  const std::string longest(16 * kKiB, 'k');
-  counter.add(longest, aggregate::kCountLimit - 1);
-  EXPECT_EQ(counter.take_top(1).at(0), std::pair(longest, aggregate::kCountLimit - 1));
-  expect_error(Error::Kind::failure, "budget of 2M", [&] { counter.add(longest + 'k'); });
-  counter.add("a", aggregate::kCountLimit - 1);
-  expect_error(Error::Kind::failure, "pass the limit", [&] { counter.add("b"); });
 }
 
 }  // namespace

@@ -74,8 +74,14 @@ size_t entries_in(const std::string& folder) {
   return static_cast<size_t>(std::ranges::distance(std::filesystem::directory_iterator(folder)));
 }
 
-// Runs `attempt` once with hiccups, and once for each of its calls with that one failing. Where there are
-// many calls, those in the middle are sampled. Budget's destructor checks that all memory came back.
+#ifdef NDEBUG
+constexpr bool kSanitized = false;
+#else
+constexpr bool kSanitized = true;
+#endif
+
+// Runs `attempt` once with hiccups, and once for each of its calls with that one failing; under a sanitizer,
+// for some of them. Budget's destructor checks that all memory came back.
 void with_each_fault(Conditions conditions, const std::function<void(const Conditions&)>& attempt) {
   SCOPED_TRACE(conditions.text());
   const size_t descriptors = entries_in("/dev/fd");
@@ -85,10 +91,8 @@ void with_each_fault(Conditions conditions, const std::function<void(const Condi
   };
   EXPECT_EQ(run({FaultySystem::Fault::hiccups, 0}).first, std::nullopt);
   const size_t calls = run({FaultySystem::Fault::failure, SIZE_MAX}).second;
-  constexpr size_t kEnds = 25;
   size_t failures = 0;
-  Dice dice(calls);
-  for (size_t at = 0; at < calls; at += at < kEnds || at + kEnds >= calls ? 1 : 1 + dice.below(calls / 16)) {
+  for (size_t at = 0; at < calls; at += kSanitized ? 1 + calls / 64 : 1) {
     SCOPED_TRACE(at);
     const std::optional<std::string> message = run({FaultySystem::Fault::failure, at}).first;
     if (!message) continue;
@@ -108,6 +112,7 @@ TEST(Faults, ARunFailsOrIsRight) {
   for (const auto& [query, conditions] :
        std::vector<std::pair<Query, Conditions>>{{kEveryLine, {kMiB}},
                                                  {kEveryLine, {kMiB, Strategy::sort}},
+                                                 {measured, {kMiB}},
                                                  {measured, {5 * kMiB, Strategy::partition, 2}}}) {
     const Rows expected = Model(query, records).rows();
     with_each_fault(conditions, [&, &asked = query](const Conditions& faulty) {

@@ -1,4 +1,4 @@
-#include "engine/sieve_plan.hpp"
+#include "engine/tactics.hpp"
 
 #include "engine/sample.hpp"
 
@@ -7,6 +7,23 @@ namespace {
 
 // Keys that take less memory than this are cheap enough to keep.
 constexpr uint64_t kFewKeyBytes = 32 * kMiB;
+
+constexpr size_t kLongKey = 48;
+
+// Calls `study` with a sample, where the input is large enough to repay that.
+void with_sample(const Task& task, const input::Sources& sources, const Plan& plan, size_t memory,
+                 Session& session, const auto& study) {
+  const input::Sources::Survey& survey = sources.survey();
+  const bool may_need_disk = survey.bytes > plan.counting / 4;
+  if (survey.sequential != 0 || (survey.bytes <= kFewKeyBytes && !may_need_disk)) return;
+  constexpr uint64_t kMostPieces = 48;
+  const size_t pieces = may_need_disk ? kMostPieces : std::min(survey.bytes / (4 * kMiB), kMostPieces);
+  try {
+    study(Sample(task, sources, pieces, plan, memory, session));
+  } catch (const Error&) {
+    // The first pass will meet it too, and can say on which line.
+  }
+}
 
 void advise(aggregate::Sieve& sieve, const Sample& sample, uint64_t input_bytes, const Plan& plan) {
   const aggregate::Census census = sample.census();
@@ -18,7 +35,6 @@ void advise(aggregate::Sieve& sieve, const Sample& sample, uint64_t input_bytes,
     return;
   }
 
-  constexpr size_t kLongKey = 48;
   const size_t key_size = census.mean_key_size();
   const double bytes_to_keep =
       std::min(census.estimated_keys() * static_cast<double>(key_size), static_cast<double>(input_bytes));
@@ -31,6 +47,19 @@ void advise(aggregate::Sieve& sieve, const Sample& sample, uint64_t input_bytes,
 }
 
 }  // namespace
+
+// Where a short key has much of the input, only pairs can spread its values over the threads.
+bool suits_grouping(const Task& task, const input::Sources& sources, const Plan& plan, Session& session) {
+  if (!task.measures.has_pairs() || session.options().strategy != Strategy::automatic) return false;
+  bool has_heavy_key = task.selection.key_names().empty();
+  if (!has_heavy_key) {
+    with_sample(task, sources, plan, plan.counting, session, [&](const Sample& sample) {
+      const aggregate::Census census = sample.census();
+      has_heavy_key = census.largest_share() > 0.4 && census.mean_key_size() < kLongKey;
+    });
+  }
+  return !has_heavy_key;
+}
 
 std::optional<aggregate::Sieve> plan_sieve(const Task& task, const input::Sources& sources, const Plan& plan,
                                            Session& session) {
@@ -47,20 +76,11 @@ std::optional<aggregate::Sieve> plan_sieve(const Task& task, const input::Source
   aggregate::Sieve sieve(ordering.top(), std::min(lane / 32, 64 * kKiB), session.workspace().hasher,
                          session.budget());
   // Another pass costs most where the input must be decoded, and least where counting is most of the work.
-  if (survey.sequential != 0) return sieve;
-  const bool is_large = survey.bytes > kFewKeyBytes;
-  sieve.set_patience(is_large && task.selection.request().fields.empty() ? 0 : 8 * kMiB);
-
-  const bool may_need_disk = survey.bytes > plan.counting / 4;
-  if (!is_large && !may_need_disk) return sieve;
-  constexpr uint64_t kMostPieces = 48;
-  const size_t pieces = may_need_disk ? kMostPieces : std::min(survey.bytes / (4 * kMiB), kMostPieces);
-  try {
-    const Sample sample(task, sources, pieces, plan, plan.counting - sieve.working_memory(), session);
-    advise(sieve, sample, survey.bytes, plan);
-  } catch (const Error&) {
-    // The first pass will meet it too, and can say on which line.
+  if (survey.sequential == 0) {
+    sieve.set_patience(survey.bytes > kFewKeyBytes && task.selection.request().fields.empty() ? 0 : 8 * kMiB);
   }
+  with_sample(task, sources, plan, plan.counting - sieve.working_memory(), session,
+              [&](const Sample& sample) { advise(sieve, sample, survey.bytes, plan); });
   return sieve;
 }
 

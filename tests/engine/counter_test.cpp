@@ -1,0 +1,42 @@
+#include "tallyho/counter.hpp"
+
+#include "support/dice.hpp"
+#include "support/errors.hpp"
+
+namespace tallyho::testing {
+namespace {
+
+TEST(Counter, MatchesTheModelAndStartsAfresh) {
+  for (const Strategy strategy : {Strategy::automatic, Strategy::partition, Strategy::sort}) {
+    Dice dice(500 + static_cast<size_t>(strategy));
+    Counter counter(Conditions{.strategy = strategy}.options());
+    for (const Shape shape : {Shape::common_prefix, Shape::long_keys, Shape::odd_bytes}) {
+      Records added;
+      for (const Record& record : dice.records(shape, shape == Shape::long_keys ? 150 : 3000)) {
+        const size_t count = dice.one_of({1, 1, 1, 0, 3});
+        counter.add(record.key, count);
+        added.insert(added.end(), count, {record.key});
+      }
+      const Query query{.order = dice.query(false).order};
+      Answer answer;
+      const Summary summary = counter.finish(answer, query.order);
+      EXPECT_TRUE(same_rows(answer.rows, Model(query, added).rows()));
+      EXPECT_EQ(answer.total, added.size());
+      EXPECT_TRUE(summary.spilled_bytes != 0 || shape == Shape::odd_bytes);
+    }
+    EXPECT_TRUE(counter.take_top(10).empty());
+  }
+}
+
+TEST(Counter, RefusesWhatItCannotHold) {
+  Counter counter(Conditions{}.options());
+  const std::string longest(16 * kKiB, 'k');
+  counter.add(longest, aggregate::kCountLimit - 1);
+  EXPECT_EQ(counter.take_top(1).at(0), std::pair(longest, aggregate::kCountLimit - 1));
+  expect_error(Error::Kind::failure, "budget of 2M", [&] { counter.add(longest + 'k'); });
+  counter.add("a", aggregate::kCountLimit - 1);
+  expect_error(Error::Kind::failure, "pass the limit", [&] { counter.add("b"); });
+}
+
+}  // namespace
+}  // namespace tallyho::testing
