@@ -13,10 +13,7 @@ void Bundler::open(size_t room) {
 
 void Bundler::add_singly(Items items) {
   items.for_each([&](const Item& item) {
-    if (item.size() > room_) {
-      end();
-      open(std::max(longest_run_, item.size()));
-    }
+    if (item.size() > room_) reopen(std::max(longest_run_, item.size()));
     next_ = item.write(next_);
     room_ -= item.size();
     ++items_;

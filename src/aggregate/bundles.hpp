@@ -101,8 +101,9 @@ class Bundler {
     open(longest_run_);
   }
   void add(const Items& items) {
+    if (items.bytes.size() > room_ && items_ != 0) reopen(longest_run_);
     if (items.bytes.size() > room_) return add_singly(items);
-    next_ = copy_padded(next_, items.bytes);
+    next_ = copy_widely_padded(next_, items.bytes);
     room_ -= items.bytes.size();
     items_ += items.count;
   }
@@ -111,6 +112,10 @@ class Bundler {
 
  private:
   void open(size_t room);
+  void reopen(size_t room) {
+    end();
+    open(room);
+  }
   void add_singly(Items items);
 
   Arena arena_;

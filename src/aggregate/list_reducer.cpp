@@ -1,6 +1,7 @@
 #include "aggregate/list_reducer.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 namespace tallyho::aggregate {
 
@@ -81,20 +82,31 @@ List ListReducer::combine(const ListStore& from, List list, ListStore& to) {
   return combined;
 }
 
-// The value that has `rank` of the `total` weight at or below it.
-Decimal ListReducer::select(std::span<Number> numbers, uint64_t total, uint64_t rank) {
-  for (;;) {
-    // Where every weight is 1, the first guess is right.
-    const size_t guess = total == numbers.size() ? rank - 1 : numbers.size() / 2;
-    std::ranges::nth_element(numbers, numbers.begin() + static_cast<ptrdiff_t>(guess), {}, &Number::value);
-    uint64_t below = 0;
-    for (const Number& number : numbers.first(guess)) below += number.weight;
-    const uint64_t up_to = below + numbers[guess].weight;
-    if (rank > below && rank <= up_to) return numbers[guess].value;
-    numbers = rank <= below ? numbers.first(guess) : numbers.subspan(guess + 1);
-    total = rank <= below ? below : total - up_to;
-    rank -= rank <= below ? 0 : up_to;
+// The value that has `rank` of the weight at or below it. A quickselect whose passes take no branch on a
+// value.
+Decimal ListReducer::select(std::span<Number> numbers, uint64_t rank) const {
+  // Moves the numbers below `limit` to the front, and returns how many they are and what they weigh.
+  const auto partition = [&](Decimal limit) {
+    std::pair<size_t, uint64_t> front;
+    for (Number& number : numbers) {
+      const Number moved = std::exchange(number, numbers[front.first]);
+      numbers[front.first] = moved;
+      const uint64_t is_below = moved.value < limit ? 1 : 0;
+      front = {front.first + is_below, front.second + (moved.weight & -is_below)};
+    }
+    return front;
+  };
+  while (numbers.size() > 1) {
+    const Decimal pivot = numbers[scale(hasher_.of_short({numbers.size(), rank}), numbers.size())].value;
+    auto [count, weight] = partition(pivot);
+    if (count == 0) {
+      std::tie(count, weight) = partition(pivot + 1);
+      if (rank <= weight) return pivot;
+    }
+    numbers = rank <= weight ? numbers.first(count) : numbers.subspan(count);
+    rank -= rank <= weight ? 0 : weight;
   }
+  return numbers[0].value;
 }
 
 void ListReducer::set_percentiles(const ListStore& store, List list, size_t column, Side side,
@@ -112,7 +124,7 @@ void ListReducer::set_percentiles(const ListStore& store, List list, size_t colu
   if (total == 0) return;
   for (const size_t measure : measures_.pair_columns()[column].measures) {
     const uint64_t rank = total == 1 ? 1 : measures_.percentile_rank(measure, total);
-    measures_.set_percentile(measure, side, select({numbers, count}, total, rank), state);
+    measures_.set_percentile(measure, side, select({numbers, count}, rank), state);
   }
 }
 

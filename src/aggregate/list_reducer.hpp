@@ -27,7 +27,7 @@ class ListReducer {
   T* scratch_for(List list);
   std::span<Unique> unique_items(const ListStore& store, List list, std::optional<char> tag);
   void set_percentiles(const ListStore& store, List list, size_t column, Side side, uint64_t* state);
-  static Decimal select(std::span<Number> numbers, uint64_t total, uint64_t rank);
+  Decimal select(std::span<Number> numbers, uint64_t rank) const;
 
   const Measures& measures_;
   Hasher hasher_;

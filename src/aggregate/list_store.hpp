@@ -27,7 +27,7 @@ class ListStore {
   // Makes room for appends whose items and nodes take `needed` bytes. Nodes may grow beyond their items, as
   // long as the store stays within `limit`.
   void reserve(size_t needed, size_t limit) {
-    constexpr size_t kMostSpare = kBatchSize * kLargestNode;
+    constexpr size_t kMostSpare = 32 * kLargestNode;
     spare_ = std::min({kMostSpare, used_ + needed, limit - std::min(limit, used_ + needed)});
     if (const size_t size = used_ + needed + spare_ + kPadding; size > block_.size()) {
       block_.resize(std::max(size, std::min(2 * block_.size(), limit)));
@@ -43,31 +43,36 @@ class ListStore {
   // Gives the list a node for exactly this many bytes.
   void start(List& list, size_t size) { add_node(list, size, 0); }
 
+  // The list without its latest node.
+  List earlier(const List& list) const {
+    return list.begin == 0 ? list : load<List>(block_.data() + list.begin - sizeof(List));
+  }
+
   // Calls `visit` with the Items of each node.
   void for_each_node(List list, const auto& visit) const {
     while (list.begin != 0) {
-      const char* const begin = block_.data() + list.begin;
-      const auto earlier = load<List>(begin - sizeof(List));
-      prefetch(earlier);
-      visit(Items{{begin, list.size}, list.items - earlier.items});
-      list = earlier;
+      const List rest = earlier(list);
+      prefetch(rest);
+      visit(Items{{block_.data() + list.begin, list.size}, list.items - rest.items});
+      list = rest;
     }
   }
 
+  // Of the latest node.
+  void prefetch_end(const List& list) const { __builtin_prefetch(block_.data() + list.begin + list.size); }
   void prefetch(const List& list) const {
-    if (list.begin == 0) return;
-    __builtin_prefetch(block_.data() + list.begin - sizeof(List));
-    __builtin_prefetch(block_.data() + list.begin + list.size);
+    __builtin_prefetch(block_.data() + std::max<size_t>(list.begin, sizeof(List)) - sizeof(List));
+    prefetch_end(list);
   }
 
   void clear() { used_ = 0; }
 
  private:
-  static constexpr size_t kLargestNode = 512;
+  static constexpr size_t kLargestNode = 4 * kKiB;
 
   char* extend(List& list, size_t size, size_t items) {
     if (size > list.room)
-      add_node(list, size, std::min({2 * size_t{list.size} + size, kLargestNode, spare_}));
+      add_node(list, size, std::min({3 * size_t{list.size} + 2 * size, kLargestNode, spare_}));
     list.room -= size;
     list.items += items;
     return block_.data() + list.begin + std::exchange(list.size, list.size + size);

@@ -21,7 +21,9 @@ ListTable::ListTable(const Measures& measures, const Hasher& hasher, size_t memo
 }
 
 void ListTable::for_each(const auto& visit) const {
-  table_.for_each(visit, [&](uint64_t* state) { store_.prefetch(list_in(state)); });
+  table_.for_each(
+      visit, [&](uint64_t* state) { store_.prefetch(list_in(state)); },
+      [&](uint64_t* state) { store_.prefetch(store_.earlier(list_in(state))); });
 }
 
 // Finds the real keys and own counts of as many entries as the lists have room for, and reserves that room.
@@ -54,6 +56,10 @@ void ListTable::add(const Entries& entries, Outcome& outcome) {
   measures_.layout().combine({fitting, entries.counts, entries.states}, states, outcome.rejected());
   for (const size_t i : outcome.rejected()) states[i] = nullptr;
 
+  for (uint64_t* state : std::span(states).first(fitting.size())) {
+    if (state != nullptr) store_.prefetch_end(list_in(state));
+  }
+
   size_t most_items = most_items_;
   for (size_t i = 0; i < fitting.size(); ++i) {
     const PairKey whole = PairKey::split(entries.keys[i]);
@@ -73,7 +79,8 @@ void ListTable::append(List& list, const Entry& entry) {
   Item item{pair.value(), entry.count, pair.tagged_value[0]};
   std::array<char, kLongestNumberItem + kCopyStep> number{};
   if (!measures_.pair_columns()[pair.column()].is_distinct && !item.value.empty()) {
-    write_number_item(number.data(), item.tag, read_ordered(item.value));
+    write_number_item(number.data(), item.tag,
+                      std::clamp(read_ordered(item.value), kNoDecimal, kDecimalLimit));
     const char* written = number.data();
     item.value = Item::read(written).value;
   }

@@ -15,7 +15,6 @@ class ListTable {
 
   size_t size() const { return table_.size(); }
   size_t longest_key() const { return table_.longest_key(); }
-  size_t long_key_bytes() const { return table_.long_key_bytes(); }
   size_t list_bytes() const { return store_.used(); }
   // A key whose list takes a good part of the room for lists. The view is into the table.
   std::optional<std::string_view> heavy_key() const;

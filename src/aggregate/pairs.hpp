@@ -18,7 +18,8 @@ constexpr char kBundleTag = 0;
 
 // Starts an entry's key in `arena`, and returns the place for its tag.
 inline char* start_pair_key(std::string_view key, size_t room_behind, Arena& arena) {
-  return copy_padded(write_varint(arena.reserve(kLongestVarint + key.size() + room_behind), key.size()), key);
+  return copy_widely_padded(
+      write_varint(arena.reserve(kLongestVarint + key.size() + room_behind), key.size()), key);
 }
 
 inline char pair_tag(size_t column, Side side) {

@@ -6,6 +6,7 @@
 // kLongTag.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <limits>
 #include <optional>
@@ -39,23 +40,19 @@ class Table {
   // With a limit of size() or less, only the keys that are present are counted.
   void limit_keys(size_t most) { key_limit_ = most; }
   size_t size() const { return size_; }
-  size_t long_key_bytes() const { return long_keys_.used(); }
   size_t longest_key() const { return longest_key_; }
 
   // Returns a padded key's count and sets it to 0; none if the key is absent.
   std::optional<uint64_t> take_count(std::string_view key);
 
-  // Calls `visit(key, count, state)` for each entry, and some time before that `look_ahead(state)`.
-  void for_each(const auto& visit, const auto& look_ahead) const {
+  // Calls `visit(key, count, state)` for each entry. Some time before, each `look_ahead` is given the state.
+  void for_each(const auto& visit, const auto&... look_ahead) const {
     std::array<Slot*, kBatchSize> list;
     for (size_t first = 0; first < capacity_; first += kBatchSize) {
       const std::span<Slot*> taken = list_taken(first, list);
-      for (Slot* slot : taken) look_ahead(slot->state());
+      (std::ranges::for_each(taken, look_ahead, &Slot::state), ...);
       for (Slot* slot : taken) visit(slot->key(), slot->count(), slot->state());
     }
-  }
-  void for_each(const auto& visit) const {
-    for_each(visit, [](const uint64_t* /*state*/) {});
   }
   void send(EntrySink& sink) const;
   // Keeps the memory for the next keys.

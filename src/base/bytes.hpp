@@ -48,6 +48,17 @@ inline char* copy_padded(char* to, std::string_view from) {
   return to + from.size();
 }
 
+// The same in longer steps, which spare most keys a mispredicted branch. It overwrites up to 64 more bytes.
+inline char* copy_widely_padded(char* to, std::string_view from) {
+  constexpr size_t kStep = 4 * kCopyStep;
+  size_t done = 0;
+  do {
+    std::memcpy(to + done, from.data() + done, kStep);
+    done += kStep;
+  } while (done < from.size());
+  return to + from.size();
+}
+
 constexpr size_t round_up(size_t size, size_t unit) { return (size + unit - 1) / unit * unit; }
 
 }  // namespace tallyho

@@ -42,24 +42,25 @@ class alignas(64) Grouper::Lane final : public aggregate::EntrySink {
   }
 
  private:
-  // Lists wait until they outweigh their keys, but should not leave the cache for that. If keys hardly
-  // repeat, there is nothing to wait for.
+  // The longer lists wait, the less often their keys are sent. If keys hardly repeat, there is nothing to
+  // wait for.
   bool is_ripe() const {
     const bool keys_repeat = entries_ > lists_.size() + lists_.size() / 16;
-    return lists_.size() >= (keys_repeat ? 64 * kKiB : 8 * kKiB) ||
-           lists_.list_bytes() >= std::max(4 * kMiB, lists_.long_key_bytes());
+    return lists_.size() >= (keys_repeat ? 128 * kKiB : 8 * kKiB);
   }
 
   // Where values repeat, combining them makes room. Where they do not, it is seldom tried.
   bool shrinks() {
     constexpr unsigned kSendsBetweenTries = 15;
+    const size_t before = lists_.list_bytes();
+    const bool has_short_lists = before > kMiB && entries_ < 16 * lists_.size();
+    if (is_ripe() || has_short_lists) return false;
     if (sends_before_next_try_ != 0) {
       --sends_before_next_try_;
       return false;
     }
-    const size_t before = lists_.list_bytes();
     lists_.combine_equal_values();
-    if (lists_.list_bytes() < before / 4 && !is_ripe()) return true;
+    if (lists_.list_bytes() < before / 4) return true;
     sends_before_next_try_ = kSendsBetweenTries;
     return false;
   }

@@ -54,6 +54,8 @@ Shares Shares::for_lists(size_t lanes, size_t memory) {
   if (memory >= kRoomy) {
     Shares shares = of(Strategy::automatic, lanes, memory, 0);
     shares.folding -= std::min(shares.folding, shares.front / 8);  // For the bundles that are being made.
+    // Longer lists would cost more in cache misses than they save in keys.
+    shares.front = std::min(shares.front, 128 * kMiB);
     // Lists of values shrink less than lists of keys.
     shares.smallest_fold *= 16;
     return shares;
