@@ -71,8 +71,9 @@ class ListStore {
   static constexpr size_t kLargestNode = 4 * kKiB;
 
   char* extend(List& list, size_t size, size_t items) {
-    if (size > list.room)
+    if (size > list.room) {
       add_node(list, size, std::min({3 * size_t{list.size} + 2 * size, kLargestNode, spare_}));
+    }
     list.room -= size;
     list.items += items;
     return block_.data() + list.begin + std::exchange(list.size, list.size + size);

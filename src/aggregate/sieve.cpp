@@ -107,7 +107,7 @@ Picks Sieve::survivors(const Entries& entries, const Hashes& hashes,
     size_t count = 0;
     for (const uint16_t i : left) {
       indexes[count] = i;
-      count += mesh.is_open(hashes[i]) | is_early(entries.keys[i]) ? 1 : 0;
+      count += mesh.is_open(hashes[i]) || is_early(entries.keys[i]) ? 1 : 0;
     }
     left = indexes.first(count);
   }

@@ -43,8 +43,9 @@ HWY_INLINE void find_sparse_breaks(std::string_view text, Breaks& found) {
       *position = static_cast<uint32_t>(at + lowest_bit(breaks));
       // A test for 0 in place of this count would become a branch.
       count += static_cast<size_t>(std::popcount(breaks));
-      while (HWY_UNLIKELY((breaks &= breaks - 1) != 0))
+      while (HWY_UNLIKELY((breaks &= breaks - 1) != 0)) {
         *++position = static_cast<uint32_t>(at + lowest_bit(breaks));
+      }
     }
   }
   found.count = count;

@@ -9,8 +9,9 @@ namespace tallyho::engine {
 Scan::Scan(const Task& task, const InputList& inputs, aggregate::Lanes sinks, Budget& budget,
            aggregate::Packing packing)
     : task_(task), inputs_(inputs), budget_(budget) {
-  for (aggregate::EntrySink* sink : sinks)
+  for (aggregate::EntrySink* sink : sinks) {
     workers_.push_back(std::make_unique<Worker>(task, packing, *sink, budget));
+  }
 }
 
 Scan::Worker::Worker(const Task& task, aggregate::Packing packing, aggregate::EntrySink& entry_sink,

@@ -31,8 +31,9 @@ HWY_INLINE const char* find_byte(const char* at, const char* end, Bytes... bytes
   static_assert(kWindows == 1 || kWindows == 2);
   for (; at < end; at += kWindows * Window::kSize) {
     size_t distance = lowest_bit(Window(at).equal(bytes...));
-    if (kWindows == 2)
+    if (kWindows == 2) {
       distance += lowest_bit(Window(at + Window::kSize).equal(bytes...)) & -(distance / Window::kSize);
+    }
     distance = std::min(distance, static_cast<size_t>(end - at));
     if (HWY_LIKELY(distance < kWindows * Window::kSize)) return at + distance;
   }
