@@ -23,7 +23,7 @@ void Bundler::add_singly(Items items) {
 void Bundler::end() {
   store(first_ - sizeof items_, items_);
   batcher_.append({arena_.commit(next_), entry_.count, entry_.state});
-  entry_ = {entry_.key, 0};
+  entry_ = {entry_.key, 0};  // Only a key's first bundle carries its count and state.
 }
 
 void hash_real_keys(std::span<const std::string_view> keys, const Hasher& hasher, Hashes& hashes) {

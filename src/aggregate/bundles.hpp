@@ -16,6 +16,7 @@ namespace tallyho::aggregate {
 // A value, and how many records had it.
 struct Item {
   static constexpr uint8_t kWeighted = 0x80;
+  static_assert(2 * Measures::kMost < kWeighted, "every tag lies below the flag");
 
   std::string_view value;  // Padded.
   uint64_t weight = 1;
@@ -39,8 +40,8 @@ struct Item {
   }
 };
 
-// A number's value in an item has its sign in the lowest bit, plus 1, low byte first, without the zeros
-// above. So a missing number has no bytes.
+// A number's value in an item is its zigzag code plus 1, low byte first, without the zeros above. That leaves
+// no bytes at all for a missing number.
 constexpr size_t kLongestNumberItem = 2 + sizeof(Decimal);
 
 inline char* write_number_item(char* to, char tag, Decimal number) {
@@ -92,9 +93,14 @@ inline char* start_bundle(std::string_view key, uint16_t items, size_t item_byte
 // Sends keys with their items, each in as many bundles as it takes.
 class Bundler {
  public:
+  static constexpr size_t kLongestRun = 8 * kKiB;
+  static_assert(kLongestRun <= UINT16_MAX, "a bundle counts its items in two bytes");
+
   // A bundle has one item, or up to `longest_run` bytes of them.
   Bundler(EntrySink& sink, size_t state_words, size_t longest_run, Budget& budget)
-      : arena_(budget), batcher_(sink, state_words, &arena_), longest_run_(longest_run) {}
+      : arena_(budget),
+        batcher_(sink, state_words, &arena_),
+        longest_run_(std::min(longest_run, kLongestRun)) {}
 
   void begin(const Entry& entry) {
     entry_ = entry;

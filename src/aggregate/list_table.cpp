@@ -40,7 +40,7 @@ size_t ListTable::split_fitting(const Entries& entries, std::span<std::string_vi
     items += is_pair ? 1 : Items::of(whole).count;
     if (bytes + more > byte_room || items > item_room) break;
     bytes += more;
-    keys[size] = whole.key.substr();
+    keys[size] = {whole.key.data(), whole.key.size()};  // Copied whole, it would stall on the stack.
     counts[size] = is_pair ? 0 : entries[size].count;
   }
   store_.reserve(bytes, byte_limit_);
@@ -102,7 +102,7 @@ std::optional<std::string_view> ListTable::heavy_key() const {
 
 void ListTable::combine_equal_values() {
   ListStore combined(budget_);
-  combined.reserve(store_.used(), 0);
+  combined.reserve(store_.used(), store_.used());
   most_items_ = 0;
   for_each([&](std::string_view /*key*/, uint64_t /*count*/, uint64_t* state) {
     list_in(state) = reducer_.combine(store_, list_in(state), combined);
@@ -114,7 +114,7 @@ void ListTable::combine_equal_values() {
 
 void ListTable::send_bundles(EntrySink& sink) const {
   // Whoever reads a bundle holds it whole.
-  const size_t longest_run = std::clamp<size_t>(byte_limit_ / 16, 512, 8 * kKiB);
+  const size_t longest_run = std::max<size_t>(byte_limit_ / 16, 512);
   Bundler bundler(sink, measures_.layout().words(), longest_run, budget_);
   for_each([&](std::string_view key, uint64_t count, uint64_t* state) {
     bundler.begin({key, count, state});

@@ -59,8 +59,7 @@ Decimal mean_of(WideSum sum, uint64_t count) {
 }  // namespace
 
 Measures::Measures(std::span<const Measure> measures, bool compared) : compared_(compared) {
-  constexpr size_t kMostMeasures = StateLayout::kMostWords / (kSumWords + 1);
-  if (measures.size() > kMostMeasures) fail_usage("a query can have at most ", kMostMeasures, " measures");
+  if (measures.size() > kMost) fail_usage("a query can have at most ", kMost, " measures");
   if (compared && measures.size() > 1) {
     fail_usage("--vs compares the count or one measure, not ", measures.size());
   }

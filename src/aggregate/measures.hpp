@@ -18,6 +18,8 @@ enum class Side : uint8_t { current, baseline };
 
 class Measures {
  public:
+  static constexpr size_t kMost = StateLayout::kMostWords / 4;  // A mean, the largest, takes four words.
+
   // The pairs of one field. All of its percentiles share them.
   struct PairColumn {
     bool is_distinct = false;

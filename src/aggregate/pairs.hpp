@@ -2,8 +2,9 @@
 //
 // In a query with pairs, every entry's key is the size of the real key as a varint, and that key. A pair adds
 // a tag, 1 + 2 * its column + its side, and the value: text for a distinct count, an ordered number for a
-// percentile, or nothing for a percentile's missing value. The whole of it is hashed, so one hot key's pairs
-// spread over all partitions. In byte order, a key's own entry comes first and its values ascend.
+// percentile, or nothing for a percentile's missing value. An Aggregator hashes the whole of it, so
+// one hot key's pairs spread over all partitions. In byte order, a key's own entry comes first and its values
+// ascend.
 #pragma once
 
 #include <optional>

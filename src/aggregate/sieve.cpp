@@ -49,7 +49,7 @@ void Sieve::send_exact_leaders(const Table& table, std::span<const Part> parts, 
   exact.flush();
 }
 
-bool Sieve::conclude(std::span<const Part> parts, EntrySink& sink) {
+bool Sieve::conclude_sketches(std::span<const Part> parts, EntrySink& sink) {
   Mesh mesh(bucket_spread(buckets_), budget_);
   NthCount nth(top_, budget_);
   FunctionSink note_leaders([&](const Entries& entries) {
@@ -76,13 +76,13 @@ bool Sieve::conclude(std::span<const Part> parts, EntrySink& sink) {
         tallies, [&](uint32_t each) { return each >= std::min<uint64_t>(level, Sketch::kSaturated); }));
   };
   uint64_t level = std::max<uint64_t>(nth.value(), 1);
-  if (buckets_reaching(level) == 0) return nth.value() >= bar_ || give_up();
+  if (buckets_reaching(level) == 0) return prove(nth.value() >= bar_);
 
   // Where the true leaders came too late for the tables, guess that they are in the heaviest buckets.
   const size_t most_open =
       buckets_reaching(level) <= buckets_ / 16 ? buckets_ : std::min(leader_count(top_), buckets_ / 16);
   while (buckets_reaching(level) > most_open && level < Sketch::kSaturated) level += level / 8 + 1;
-  if (level > nth.value() && buckets_reaching(level) < top_ / 2) return give_up();
+  if (level > nth.value() && buckets_reaching(level) < top_ / 2) return prove(false);
   for (size_t bucket = 0; bucket < buckets_; ++bucket) {
     if (tallies[bucket] >= std::min<uint64_t>(level, Sketch::kSaturated)) mesh.open_bucket(bucket);
   }
@@ -130,19 +130,21 @@ void Sieve::review_digests(const Entries& entries) {
   }
 }
 
-bool Sieve::conclude() {
-  if (!counts_digests()) return keys_ahead_ >= top_ || give_up();
+bool Sieve::conclude_review() {
+  if (!counts_digests()) return prove(keys_ahead_ >= top_);
   bar_ = std::max<uint64_t>(nth_digest_->value(), 2);
   if (nth_digest_->value() != 0) last_early_key_.reset();
   nth_digest_.reset();
   return false;
 }
 
-// Returns false, as nothing is proved. The next pass keeps every key.
-bool Sieve::give_up() {
-  meshes_.clear();
-  may_sketch_ = false;
-  return false;
+// Where the proof fails, the next pass keeps every key.
+bool Sieve::prove(bool holds) {
+  if (!holds) {
+    meshes_.clear();
+    may_sketch_ = false;
+  }
+  return holds;
 }
 
 }  // namespace tallyho::aggregate

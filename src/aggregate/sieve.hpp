@@ -48,7 +48,7 @@ class Sieve {
   Sketch make_sketch() const { return {bucket_spread(buckets_), budget_}; }
   // Ends a pass that used sketches: sends the frequent keys whose counts are exact. Returns whether they hold
   // the top N; if not, the next pass is prepared.
-  bool conclude(std::span<const Part> parts, EntrySink& sink);
+  bool conclude_sketches(std::span<const Part> parts, EntrySink& sink);
 
   // Has the first pass count digests. Should fewer than N keys repeat, the others' order is that of their
   // bytes, so the caller names a key that has N at or before it.
@@ -62,11 +62,11 @@ class Sieve {
 
   // A pass without sketches shows the sieve all that it counted, and then concludes likewise.
   void review(const Entries& entries);
-  bool conclude();
+  bool conclude_review();
 
  private:
   void review_digests(const Entries& entries);
-  bool give_up();
+  bool prove(bool holds);
   Spread bucket_spread(size_t buckets) const {
     return {Spread::Kind::buckets, static_cast<unsigned>(meshes_.size()), buckets};
   }

@@ -82,7 +82,7 @@ bool Aggregator::drain(aggregate::Lanes sinks) {
     });
   };
   drain_all(aggregate::Adapters(sinks, reviewed).lanes());
-  return sieve_->conclude();
+  return sieve_->conclude_review();
 }
 
 void Aggregator::drain_all(aggregate::Lanes sinks) {
@@ -144,7 +144,7 @@ void Aggregator::return_partitions_to_fronts() {
 bool Aggregator::drain_sketches(EntrySink& sink) {
   std::vector<aggregate::Sieve::Part> parts;
   for (const auto& intake : intakes_) parts.push_back({intake->front(), intake->start_sketching()});
-  return sieve_->conclude(parts, sink);
+  return sieve_->conclude_sketches(parts, sink);
 }
 
 bool Aggregator::is_complete() const {

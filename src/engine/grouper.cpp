@@ -17,8 +17,8 @@ class alignas(64) Grouper::Lane final : public aggregate::EntrySink {
     aggregate::Outcome outcome;
     lists_.add(entries, outcome);
     entries_ += entries.size();
-    if (outcome.rejected().empty() && !is_ripe()) return;
-    if (!shrinks()) send_lists();
+    if (outcome.rejected().empty() && !has_enough_keys()) return;
+    if (!try_to_shrink()) send_lists();
     aggregate::FunctionSink try_again([&](const aggregate::Entries& rejected) {
       aggregate::Outcome again;
       lists_.add(rejected, again);
@@ -44,17 +44,17 @@ class alignas(64) Grouper::Lane final : public aggregate::EntrySink {
  private:
   // The longer lists wait, the less often their keys are sent. If keys hardly repeat, there is nothing to
   // wait for.
-  bool is_ripe() const {
+  bool has_enough_keys() const {
     const bool keys_repeat = entries_ > lists_.size() + lists_.size() / 16;
-    return lists_.size() >= (keys_repeat ? 128 * kKiB : 8 * kKiB);
+    return lists_.size() >= (keys_repeat ? 1 << 17 : 1 << 13);
   }
 
   // Where values repeat, combining them makes room. Where they do not, it is seldom tried.
-  bool shrinks() {
+  bool try_to_shrink() {
     constexpr unsigned kSendsBetweenTries = 15;
     const size_t before = lists_.list_bytes();
     const bool has_short_lists = before > kMiB && entries_ < 16 * lists_.size();
-    if (is_ripe() || has_short_lists) return false;
+    if (has_enough_keys() || has_short_lists) return false;
     if (sends_before_next_try_ != 0) {
       --sends_before_next_try_;
       return false;

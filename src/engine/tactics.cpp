@@ -21,7 +21,7 @@ void with_sample(const Task& task, const input::Sources& sources, const Plan& pl
   try {
     study(Sample(task, sources, pieces, plan, memory, session));
   } catch (const Error&) {
-    // The first pass will meet it too, and can say on which line.
+    // A sample is only advice. If the input is at fault, the first pass can say on which line.
   }
 }
 

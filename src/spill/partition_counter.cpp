@@ -69,7 +69,8 @@ void PartitionCounter::split(const Partitions& partitions, size_t index, uint64_
   reset(spare_memory());
   const uint64_t total_size = parts.total_size();
   for (size_t part = 0; part < count; ++part) {
-    parts.size(part) < total_size ? this->count(parts, part, sink) : count_by_sorting(parts, part, sink);
+    const bool is_stuck = total_size != 0 && parts.size(part) == total_size;
+    is_stuck ? count_by_sorting(parts, part, sink) : this->count(parts, part, sink);
   }
   memory_ += bookkeeping;
 }

@@ -39,9 +39,9 @@ class PartitionCounter {
 
   Workspace& workspace() const { return workspace_; }
   size_t spare_memory() const { return memory_ - std::min(memory_, reader_memory_); }
-  // These need the table's memory.
   void read(const Partitions& partitions, size_t index, EntrySink& sink);
-  // `fill` is given the way into the parts, and frees any memory of its own before they are counted.
+  // It takes the table's memory, so reset() must have freed that. `fill` is given the way into the parts, and
+  // frees any memory of its own before they are counted.
   void split(const Partitions& partitions, size_t index, uint64_t bytes_that_fit, EntrySink& sink,
              const std::function<void(EntrySink&)>& fill);
 

@@ -162,11 +162,14 @@ void Sorter::Lane::spill() {
   merge_full_tiers();
 }
 
-// Keys that are too long to be merged in one lane's memory wait for drain(), which has more.
+// Keys that are too long to be merged in one lane's memory wait for drain(), which has more. But the list of
+// runs takes memory too, so past a few they are merged two at a time, with what the budget has to spare.
 void Sorter::Lane::merge_full_tiers() {
-  const size_t width = sorter_.fan_in(memory_, longest_key_);
-  for (size_t tier = 0; width >= 2 && tier < tiers_.size(); ++tier) {
-    while (tiers_[tier].size() >= width) {
+  constexpr size_t kMostWaiting = 16;
+  const size_t affordable = sorter_.fan_in(memory_, longest_key_);
+  const size_t width = std::max<size_t>(affordable, 2);
+  for (size_t tier = 0; tier < tiers_.size(); ++tier) {
+    while (tiers_[tier].size() >= (affordable < 2 ? kMostWaiting : width)) {
       buffer_.release();
       const auto last = tiers_[tier].end() - static_cast<ptrdiff_t>(width);
       Runs chosen(std::make_move_iterator(last), std::make_move_iterator(tiers_[tier].end()));

@@ -13,9 +13,9 @@ TEST(Sieve, GivesUpIfTheRecountFallsShortOfTheDigests) {
     const auto review = [&](std::string_view key, uint64_t count) { sieve.review({{&key, 1}, &count}); };
     sieve.count_digests_first("a");
     review("a digest", 5);
-    EXPECT_FALSE(sieve.conclude());
+    EXPECT_FALSE(sieve.conclude_review());
     review("a", recounted);
-    EXPECT_EQ(sieve.conclude(), recounted == 5);
+    EXPECT_EQ(sieve.conclude_review(), recounted == 5);
     EXPECT_EQ(sieve.has_meshes(), recounted == 5);
   }
 }
