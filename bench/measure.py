@@ -61,13 +61,15 @@ def same_but_for_ties(one: Result, other: Result) -> bool:
 
 
 def prepare_cache(run: Run) -> None:
+    buffer = bytearray(256 * KIB)
     for path in (path for source in run.inputs for path in source.files()):
-        with path.open("rb") as file, open(os.devnull, "wb") as nowhere:
+        with path.open("rb") as file:
             os.fsync(file.fileno())  # Or writing it back would disturb the run, and pin its pages.
             if run.cold:
                 os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
             else:
-                while os.sendfile(nowhere.fileno(), file.fileno(), None, 1 << 30):
+                # The bytes are really copied, since a virtual machine's host may have taken idle pages back.
+                while file.readinto(buffer):
                     pass
 
 

@@ -1,6 +1,7 @@
 #include "aggregate/sieve.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace tallyho::aggregate {
 namespace {
@@ -75,19 +76,21 @@ bool Sieve::conclude_sketches(std::span<const Part> parts, EntrySink& sink) {
     return static_cast<size_t>(std::ranges::count_if(
         tallies, [&](uint32_t each) { return each >= std::min<uint64_t>(level, Sketch::kSaturated); }));
   };
-  uint64_t level = std::max<uint64_t>(nth.value(), 1);
+  uint64_t level = std::max<uint64_t>({nth.value(), bar_, 1});
   if (buckets_reaching(level) == 0) return prove(nth.value() >= bar_);
 
   // Where the true leaders came too late for the tables, guess that they are in the heaviest buckets.
   const size_t most_open =
       buckets_reaching(level) <= buckets_ / 16 ? buckets_ : std::min(leader_count(top_), buckets_ / 16);
   while (buckets_reaching(level) > most_open && level < Sketch::kSaturated) level += level / 8 + 1;
-  if (level > nth.value() && buckets_reaching(level) < top_ / 2) return prove(false);
+  // A leader that is to prove the guess shares its bucket with the usual crowd.
+  const uint64_t crowd = std::reduce(tallies.begin(), tallies.end(), uint64_t{0}) / buckets_;
+  if (level > nth.value() && buckets_reaching(level + crowd / 2) < (top_ + 1) / 2) return prove(false);
   for (size_t bucket = 0; bucket < buckets_; ++bucket) {
     if (tallies[bucket] >= std::min<uint64_t>(level, Sketch::kSaturated)) mesh.open_bucket(bucket);
   }
   meshes_.push_back(std::move(mesh));
-  bar_ = std::max(bar_, level);
+  bar_ = level;
   may_sketch_ = meshes_.size() < kMostMeshes;
   return false;
 }

@@ -40,7 +40,7 @@ class FrontPolicy {
 
   // If so, the caller empties the table.
   bool is_stale(size_t table_size) {
-    if (lately_.probed < kWindow) return false;
+    if (lately_.probed < std::clamp<size_t>(table_size / 2, 256, kWindow)) return false;
     const Tally window = std::exchange(lately_, {});
     if (1 - ratio(window.rejected, window.probed) >= kWorthwhile) return false;
     keys_to_pass_by_ = hit_rate(table_size) >= kWorthwhile ? 0 : 32 * (kWindow + table_size);
