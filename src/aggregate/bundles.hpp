@@ -40,28 +40,35 @@ struct Item {
   }
 };
 
-// A number's value in an item is its zigzag code plus 1, low byte first, without the zeros above. That leaves
-// no bytes at all for a missing number.
+// In an item, most numbers are their millionths plus 1, low byte first, without the zeros above. The others
+// are a whole Decimal, and a missing one has no bytes.
 constexpr size_t kLongestNumberItem = 2 + sizeof(Decimal);
+constexpr uint64_t kMillionth = kDecimalOne / 1'000'000;
 
 inline char* write_number_item(char* to, char tag, Decimal number) {
-  const __uint128_t bits =
-      number == kNoDecimal ? 0 : (static_cast<__uint128_t>(number) << 1 ^ number >> 127) + 1;
-  const auto high = static_cast<uint64_t>(bits >> 64);
-  const size_t width = high != 0 ? 64 + std::bit_width(high) : std::bit_width(static_cast<uint64_t>(bits));
-  const size_t size = (width + 7) / 8;
+  // Where a division is exact, a product with the divisor's inverse modulo 2^64 does it.
+  constexpr int kTwos = std::countr_zero(kMillionth);
+  constexpr uint64_t kInverse = [] {
+    uint64_t inverse = 1;
+    for (int step = 0; step < 6; ++step) inverse *= 2 - (kMillionth >> kTwos) * inverse;
+    return inverse;
+  }();
+  const uint64_t millionths = static_cast<uint64_t>(number >> kTwos) * kInverse % (uint64_t{1} << 63);
+  size_t size = (std::bit_width(millionths + 1) + 7) / 8;
+  store(to + 2, millionths + 1);
+  if (Decimal{millionths} * kMillionth != number) [[unlikely]] {
+    size = number == kNoDecimal ? 0 : sizeof number;
+    store(to + 2, number);
+  }
   to[0] = tag;
   to[1] = static_cast<char>(size);
-  store(to + 2, static_cast<uint64_t>(bits));
-  store(to + 2 + sizeof high, high);
   return to + 2 + size;
 }
 
+// The item must have a value.
 inline Decimal number_of(const Item& item) {
-  if (item.value.empty()) return kNoDecimal;
-  const auto [low, high] = ShortKey::of(item.value);
-  const __uint128_t bits = (__uint128_t{high} << 64 | low) - 1;
-  return static_cast<Decimal>(bits >> 1 ^ -(bits & 1));
+  if (item.value.size() == sizeof(Decimal)) return load<Decimal>(item.value.data());
+  return Decimal{ShortKey::of(item.value).low - 1} * kMillionth;
 }
 
 // Items that lie one after another.
