@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/fail.hpp"
 #include "values/key.hpp"
 
 namespace tallyho::rank {
@@ -23,6 +24,7 @@ std::string_view group_of(std::string_view key, const Ordering& ordering) {
 
 std::string_view sort_key(const Entry& entry, const Ordering& ordering, Arena& arena) {
   const std::string_view group = group_of(entry.key, ordering);
+  if (ordering.has_groups() && !group.ends_with('\0')) fail("a saved result has a key without its group");
   std::string_view rest = entry.key.substr(group.size());
   // With an end mark, a key still comes after those that it starts, once the bytes are inverted.
   if (ordering.keys_descend()) rest = inverted(join_key(std::array{rest, kMissing}, arena), arena);
