@@ -26,6 +26,7 @@ struct ColumnRef {
 // What the batches of one chunk share. It outlives them.
 struct BatchScope {
   size_t input;  // Its number. An input has one style.
+  std::string_view name;
   const ValueStyle& style;
   bool baseline;
   Totals& totals;

@@ -85,7 +85,7 @@ Scan::ChunkResult Scan::process(size_t thread, const InputState& state, const in
 
   auto& [pipeline, encoder, saved_reader] = worker(thread);
   if (state.layout) {
-    result.report = pipeline.process(chunk, *state.layout, baseline, *encoder);
+    result.report = pipeline.process(chunk, state.name, *state.layout, baseline, *encoder);
     result.report.totals.counted = encoder->take_counted();
     return result;
   }

@@ -1,6 +1,7 @@
 // The start of an input, from which its format is recognised.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string_view>
 
@@ -17,6 +18,7 @@ using input::HeadEnd;
 struct Head {
   std::string_view text;  // Padded, and without a byte order mark.
   HeadEnd end = HeadEnd::end;
+  std::optional<int64_t> changed;  // When the file last did, in Unix seconds. A pipe has none.
 
   bool whole() const { return end == HeadEnd::end; }
 

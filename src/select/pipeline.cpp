@@ -8,7 +8,7 @@ namespace tallyho::select {
 namespace {
 
 // The steps on parsed records, in their order.
-constexpr std::array kSteps{make_field_filter_step, make_time_step, make_value_step};
+constexpr std::array kSteps{make_file_step, make_field_filter_step, make_time_step, make_value_step};
 
 }  // namespace
 
@@ -33,12 +33,12 @@ Pipeline::Pipeline(const Projection& projection, Budget& budget)
   for (const ColumnRef column : projection.keys) key_columns_.push_back(&batch_[column]);
 }
 
-ChunkReport Pipeline::process(const input::Chunk& chunk, const formats::Layout& layout, bool baseline,
-                              KeySink& sink) {
+ChunkReport Pipeline::process(const input::Chunk& chunk, std::string_view name, const formats::Layout& layout,
+                              bool baseline, KeySink& sink) {
   ChunkReport report;
   report.totals.filters.resize(projection_.filter_count());
   Problems problems(chunk.text, projection_.request.reading.strict);
-  BatchScope scope{chunk.input, layout.style, baseline, report.totals, problems, !has_kept_rows_};
+  BatchScope scope{chunk.input, name, layout.style, baseline, report.totals, problems, !has_kept_rows_};
   keys_.set_sink(sink, baseline);
   if (words_) words_->start(chunk.text, scope);
   try {

@@ -20,8 +20,9 @@ class Pipeline {
  public:
   Pipeline(const Projection& projection, Budget& budget);
 
-  // The layout is that of `chunk.input`. It need not outlive the input's last chunk.
-  ChunkReport process(const input::Chunk& chunk, const formats::Layout& layout, bool baseline, KeySink& sink);
+  // The name and layout are those of `chunk.input`. They need not outlive the input's last chunk.
+  ChunkReport process(const input::Chunk& chunk, std::string_view name, const formats::Layout& layout,
+                      bool baseline, KeySink& sink);
 
  private:
   void process_batch(BatchScope& scope);

@@ -139,6 +139,7 @@ class ProjectionBuilder {
   }
 
   ColumnRef resolve(const Field& written) {
+    if (written == "@file") return projection_.file ? *projection_.file : projection_.file.emplace(derived());
     const formats::FieldRef field = parse_field(written);
     if (field.number == 0) {
       const std::optional<ColumnRef> column = named_capture(field.name);
@@ -221,7 +222,7 @@ size_t Projection::memory() const {
 
 bool Projection::ignores_lines() const {
   const bool plain = request.reading.format == Format::automatic || request.reading.format == Format::fields;
-  return words_cross_lines() && !filters_lines() && request.fields.empty() && plain &&
+  return words_cross_lines() && !filters_lines() && request.fields.empty() && !file && plain &&
          request.reading.log_format.empty();
 }
 

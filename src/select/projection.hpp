@@ -86,6 +86,7 @@ struct Projection {
   std::vector<Capture> captures;  // Those that are used.
   size_t derived_columns = 0;
   formats::Request request;
+  std::optional<ColumnRef> file;  // Of @file.
   std::vector<FieldFilter> field_filters;
 
   std::optional<ColumnRef> time;

@@ -39,7 +39,7 @@ class Trial : KeySink {
       const size_t end = last ? text.size() : at + cut;
       const Padded chunk(text.substr(start, end - start));
       const select::ChunkReport report =
-          pipeline.process({chunk.view(), 0, 0, context}, *layout, baseline, *this);
+          pipeline.process({chunk.view(), 0, 0, context}, "-", *layout, baseline, *this);
       stitcher.join(report.edges, baseline, *this);
       add_up(report);
       context = cutter->context();
