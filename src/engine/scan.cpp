@@ -5,6 +5,14 @@
 #include "select/recognition.hpp"
 
 namespace tallyho::engine {
+namespace {
+
+std::optional<int64_t> time_changed(const Input& input) {
+  const std::optional<os::FileStatus> status = os::status_of(input.path);
+  return status && status->is_regular() ? std::make_optional(status->modified.first) : std::nullopt;
+}
+
+}  // namespace
 
 Scan::Scan(const CompiledQuery& query, const InputList& inputs, Sinks sinks, Budget& budget,
            holistic::Packing packing)
@@ -39,7 +47,7 @@ std::optional<input::Framing> Scan::recognize(size_t input, std::string_view hea
   std::unique_ptr<formats::Layout> layout;
   if (!head.starts_with(input::kSavedMagic)) {
     if (query_.subject.leaders) fail(name, ": saved leaders merge only with other leaders");
-    layout = select::recognize(query_.projection, name, {head, end}, budget_);
+    layout = select::recognize(query_.projection, name, {head, end, time_changed(source(input))}, budget_);
     if (!layout) return std::nullopt;
   }
 
