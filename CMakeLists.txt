@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(tallyho VERSION 0.1.0 DESCRIPTION "The exact top N of huge logs and text, in any memory" LANGUAGES CXX)
 
 option(TALLYHO_TESTS "Build the tests" OFF)
@@ -8,9 +8,13 @@ option(TALLYHO_ONE_TARGET "Compile vector code only for the instruction set that
 option(TALLYHO_WERROR "Treat warnings as errors" OFF)
 set(TALLYHO_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize takes them")
 
-set(CMAKE_CXX_STANDARD 20)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "tallyho needs GCC 16, and ${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_VERSION}")
+endif()
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)

@@ -30,7 +30,7 @@ bool write_all(int descriptor, std::string_view text) {
 }
 
 void on_signal(int signal, void (*handler)(int)) {
-  struct sigaction action {};
+  struct sigaction action{};
   action.sa_handler = handler;
   sigaction(signal, &action, nullptr);
 }
@@ -61,7 +61,7 @@ void handle_signals() {
 
 void tidy_on_interrupt(int descriptor) {
   for (const int signal : {SIGINT, SIGTERM, SIGQUIT}) {
-    struct sigaction inherited {};
+    struct sigaction inherited{};
     sigaction(signal, nullptr, &inherited);
     if (inherited.sa_handler == SIG_IGN) continue;
     on_signal(signal,

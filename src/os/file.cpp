@@ -64,7 +64,7 @@ void fail_with_errno(std::string_view action, std::string_view name) {
 void close_descriptor(int descriptor) { close(descriptor); }
 
 std::optional<FileStatus> status_of(const std::string& path) {
-  struct stat status {};
+  struct stat status{};
   if ((path == "-" ? fstat(STDIN_FILENO, &status) : stat(path.c_str(), &status)) != 0) return std::nullopt;
   return to_file_status(status);
 }
@@ -120,7 +120,7 @@ File::~File() {
 }
 
 FileStatus File::status() const {
-  struct stat status {};
+  struct stat status{};
   if (system_.fstat(descriptor_, &status) != 0) fail_with_errno("read", name_);
   return to_file_status(status);
 }
@@ -129,7 +129,7 @@ bool File::is_generated() const {
   constexpr auto kTypes = std::to_array<decltype(statfs::f_type)>(
       {PROC_SUPER_MAGIC, SYSFS_MAGIC, CGROUP_SUPER_MAGIC, CGROUP2_SUPER_MAGIC, DEBUGFS_MAGIC, TRACEFS_MAGIC,
        SECURITYFS_MAGIC});
-  struct statfs file_system {};
+  struct statfs file_system{};
   return fstatfs(descriptor_, &file_system) == 0 && std::ranges::count(kTypes, file_system.f_type) != 0;
 }
 

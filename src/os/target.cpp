@@ -43,7 +43,7 @@ std::optional<int> descriptor_named(const std::string& path) {
 
 // A link there stands for an open file, whatever its text says.
 bool is_in_proc(const std::string& path) {
-  struct statfs file_system {};
+  struct statfs file_system{};
   return statfs((folder_of(path) + '.').c_str(), &file_system) == 0 && file_system.f_type == PROC_SUPER_MAGIC;
 }
 
@@ -89,7 +89,7 @@ WriteTarget WriteTarget::of(const std::string& path) {
     }
     target.path = std::move(*next);
   }
-  struct stat status {};
+  struct stat status{};
   if (stat(target.path.c_str(), &status) != 0) return target;
   if (S_ISREG(status.st_mode)) {
     target.permissions = status.st_mode & ACCESSPERMS;

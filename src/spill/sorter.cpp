@@ -155,9 +155,8 @@ void Sorter::Local::spill() {
   buffer_.sort();
   tiers_.resize(std::max<size_t>(tiers_.size(), 1));
   const SortBuffer* const sorted = &buffer_;
-  tiers_[0].push_back(sorter_.write_run(memory_, [&](EntrySink& run) {
-    sorter_.merge_buffers({&sorted, 1}, run);
-  }));
+  tiers_[0].push_back(
+      sorter_.write_run(memory_, [&](EntrySink& run) { sorter_.merge_buffers({&sorted, 1}, run); }));
   buffer_.clear();
   merge_full_tiers();
 }

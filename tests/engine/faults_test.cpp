@@ -87,9 +87,8 @@ TEST(Faults, FormatsAndPatterns) {
       {{.regex = "<(\\w)>"}, "<a>\né <b>\n\xFF é <a>\n"}};
   for (const auto& each : cases) {
     const Inputs inputs{{scratch.file(each.second)}};
-    with_each_fault([&](Faults& faults) {
-      EXPECT_EQ(faults.ask(each.first, inputs).rows, (Rows{"2|a|", "1|b|"}));
-    });
+    with_each_fault(
+        [&](Faults& faults) { EXPECT_EQ(faults.ask(each.first, inputs).rows, (Rows{"2|a|", "1|b|"})); });
   }
 }
 
@@ -97,9 +96,8 @@ TEST(Faults, ADecompressorThatGetsNoMemoryFailsTheRun) {
   Scratch scratch;
   for (const auto compress : {gzip, zstd, xz, bzip2}) {
     const Inputs inputs{{scratch.file(compress("a\nb\n") + compress("a\n"))}};
-    with_each_fault([&](Faults& faults) {
-      EXPECT_EQ(faults.ask({}, inputs, {32 * kMiB}).rows, (Rows{"2|a|", "1|b|"}));
-    });
+    with_each_fault(
+        [&](Faults& faults) { EXPECT_EQ(faults.ask({}, inputs, {32 * kMiB}).rows, (Rows{"2|a|", "1|b|"})); });
   }
 }
 

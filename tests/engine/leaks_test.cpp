@@ -20,7 +20,7 @@ void* operator new(size_t size, std::align_val_t alignment) {
   return address;
 }
 
-void* operator new(size_t size) { return operator new (size, std::align_val_t{alignof(std::max_align_t)}); }
+void* operator new(size_t size) { return operator new(size, std::align_val_t{alignof(std::max_align_t)}); }
 
 void* operator new(size_t size, const std::nothrow_t& /*tag*/) noexcept try {
   return operator new(size);

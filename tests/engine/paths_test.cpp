@@ -75,7 +75,7 @@ TEST(Paths, LongKeysThatHardlyRepeatAreCountedByDigest) {
 TEST(Paths, ValuesThatRepeatNeedNoDisk) {
   Scratch scratch;
   Records records = Dice(1).records(Shape::few_keys, 20'000);
-  for (size_t i = 0; Record & record : records) {
+  for (size_t i = 0; Record& record : records) {
     record.key.resize(1);
     record.text = std::to_string(++i % 7);
     record.number = kDecimalOne * (i % 5);
@@ -115,9 +115,8 @@ TEST(Paths, TheBudgetDecidesWhatGoesToDisk) {
   for (const auto& [conditions, path] : cases) {
     EXPECT_EQ(path_taken(query, file, conditions, expected), path) << conditions.text();
   }
-  expect_error(Error::Kind::failure, "--strategy hash", [&] {
-    ask(query, {{file}}, {8 * kMiB, Strategy::hash});
-  });
+  expect_error(Error::Kind::failure, "--strategy hash",
+               [&] { ask(query, {{file}}, {8 * kMiB, Strategy::hash}); });
 }
 
 }  // namespace

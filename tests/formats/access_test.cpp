@@ -116,8 +116,7 @@ TEST(Access, TimesAndLinesThatAreNoRecords) {
 
 bool is_identifier(const std::string& segment) {
   std::string shape = segment;
-  std::ranges::replace_if(
-      shape, [](unsigned char byte) { return std::isxdigit(byte) != 0; }, 'f');
+  std::ranges::replace_if(shape, [](unsigned char byte) { return std::isxdigit(byte) != 0; }, 'f');
   return (!segment.empty() && segment.find_first_not_of("0123456789") == std::string::npos) ||
          (shape.size() >= 16 && shape == std::string(shape.size(), 'f')) ||
          shape == "ffffffff-ffff-ffff-ffff-ffffffffffff";

@@ -104,9 +104,8 @@ TEST(Archives, AChangedByteIsAnErrorOrHarmless) {
       std::string bytes = member + member;
       bytes[at] = static_cast<char>(bytes[at] ^ 1 << dice.below(8));
       const std::string path = scratch.file("changed", bytes);
-      const std::optional<std::string> message = failure_of([&] {
-        EXPECT_EQ(ask({}, {{path}}, kRoomForWindows).rows, (Rows{"6|two|", "2|one|"})) << at;
-      });
+      const std::optional<std::string> message = failure_of(
+          [&] { EXPECT_EQ(ask({}, {{path}}, kRoomForWindows).rows, (Rows{"6|two|", "2|one|"})) << at; });
       EXPECT_NE(message.value_or(path).find(path), std::string::npos) << *message;
     }
   }
@@ -121,9 +120,8 @@ TEST(Archives, AWindowThatDoesNotFitNamesABudgetThatDoes) {
     expect_good_advice(kMiB, "decompressing", [&] { return Inputs{{scratch.pipe(bytes)}}; });
     expect_good_advice(kMiB, "decompressing", [&] { return Inputs{{scratch.file(gzip(bytes))}}; });
     // Only the first pipe can be looked at beforehand.
-    expect_good_advice(2 * kMiB, "window", [&] {
-      return Inputs{{scratch.pipe("a\n")}, {scratch.pipe(bytes)}};
-    });
+    expect_good_advice(2 * kMiB, "window",
+                       [&] { return Inputs{{scratch.pipe("a\n")}, {scratch.pipe(bytes)}}; });
   }
   expect_good_advice(kMiB, "decompressing", [&] { return Inputs{{scratch.pipe(xz(gzip(text)))}}; });
   expect_good_advice(2 * kMiB, "window", [&] { return Inputs{{scratch.file(zstd("a\n") + zstd(text))}}; });
@@ -135,8 +133,7 @@ TEST(Records, OneThatDoesNotFitNamesItsLineAndABudgetThatDoes) {
     const std::string record = concat(R"({"a":")", std::string(size, 'k'), "\"}");
     for (const Query& query : {Query{}, Query{.keys = {"a"}}}) {
       for (const char* const rest : {"", "\r\n{}\n"}) {
-        expect_good_advice(
-            kMiB, ":1: ", [&] { return Inputs{{scratch.file(record + rest)}}; }, query);
+        expect_good_advice(kMiB, ":1: ", [&] { return Inputs{{scratch.file(record + rest)}}; }, query);
         expect_good_advice(
             kMiB, ":3: ", [&] { return Inputs{{scratch.pipe("{}\n{}\n" + record + rest)}}; }, query);
       }

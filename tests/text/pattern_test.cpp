@@ -101,9 +101,8 @@ TEST(Matcher, ALimitIsNeverTakenForNoMatch) {
   const std::string subject(50'000, 'a');
   EXPECT_EQ(replaced(deep, subject), "matched");
   expect_error(Error::Kind::failure, "--memory", [&] { replaced(deep, subject, false, 128 * kKiB); });
-  expect_error(Error::Kind::failure, "backtracks", [] {
-    replaced({"^(a+)+$", ""}, std::string(40, 'a') + 'b');
-  });
+  expect_error(Error::Kind::failure, "backtracks",
+               [] { replaced({"^(a+)+$", ""}, std::string(40, 'a') + 'b'); });
 }
 
 TEST(Literal, EveryTargetAgreesWithFind) {
