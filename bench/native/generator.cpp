@@ -10,6 +10,7 @@
 #include <stdexcept>
 #include <string>
 
+#include "application.hpp"
 #include "random.hpp"
 #include "text.hpp"
 #include "traffic.hpp"
@@ -71,6 +72,11 @@ void write_urls(Job job) {
     out += "https://a.example/";
     words.put_word(out, fresh ? at.line / 2 : repeated);
   });
+}
+
+void write_application(Job job) {
+  Application application(job.random, job.keys);
+  write_lines(job, [&](std::string& out, Position at) { application.put_line(out, at.progress); });
 }
 
 using Shape = std::function<void(Job)>;
@@ -164,6 +170,7 @@ std::map<std::string, Shape> shapes() {
        [](Job job) { write_words(job, 1, 1, [&](Random& random) { return random.below(job.keys); }); }},
       {"prose", [](Job job) { write_words(job, 3, 11, Zipf(job.keys)); }},
       {"urls", write_urls},
+      {"app", write_application},
       {"log", requests(put_combined)},
       {"json", requests(put_json)},
       {"csv", requests(put_csv, usual_url, std::string(kCsvHeader))},
