@@ -21,6 +21,9 @@ struct Header {
   bool compared = false;            // There is a baseline.
   std::optional<size_t> sorted_by;  // The number column that ranks the rows, if one does.
   uint64_t total = 0;               // The sum of the counts of all keys, shown or not.
+  // Of each number column, as its values were written: "s" for durations, "B" for sizes, "%", or a currency
+  // such as "$". Empty for counts and plain numbers.
+  std::vector<std::string> units;
 };
 
 // The views last until the call that received the row returns.

@@ -3,8 +3,10 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "base/bytes.hpp"
 #include "values/time_style.hpp"
@@ -26,11 +28,21 @@ struct RecordBatch {
   std::span<Column> columns;  // Padded views, or kMissing. Unspecified unless the verdict is `parsed`.
 };
 
+struct Unit;
+
+// What is known of one field of numbers before the input is read.
+struct NumberStyle {
+  std::optional<std::string_view> kind;  // A QuantityKind, where the format or the head tells it.
+  const Unit* implied_unit = nullptr;    // Of its plain numbers, where the format tells it.
+};
+
 // How an input spells its values. That is all that the later stages know of its format.
 struct ValueStyle {
   char decimal_mark = 0;  // '.' or ',' where the input's kind or its first numbers tell which.
   TimeStyle times;
-  bool holds_json = false;  // A record or a field may be an array or object, as written.
+  bool holds_json = false;           // A record or a field may be an array or object, as written.
+  bool has_request_names = false;    // As in an access log: `request_time` is in seconds, `bytes` in bytes.
+  std::vector<NumberStyle> numbers;  // For each field that the query reads as numbers.
 };
 
 }  // namespace tallyho

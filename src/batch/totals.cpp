@@ -1,6 +1,7 @@
 #include "batch/totals.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include "base/bytes.hpp"
 
@@ -32,6 +33,30 @@ void FilterTotals::add(const FilterTotals& later) {
   for (const std::string& sample : later.samples) add_sample(sample);
 }
 
+bool KindsMet::has(size_t field, std::string_view kind) const {
+  return std::ranges::any_of(entries,
+                             [&](const Entry& met) { return met.field == field && met.kind == kind; });
+}
+
+void KindsMet::note(size_t field, std::string_view kind, std::string_view input) {
+  for (Entry& met : entries) {
+    if (met.field != field || met.kind != kind) continue;
+    if (input < met.input) met.input = input;
+    return;
+  }
+  entries.push_back({static_cast<uint32_t>(field), std::string(kind), std::string(input)});
+}
+
+void KindsMet::add(const KindsMet& later) {
+  for (const Entry& met : later.entries) note(met.field, met.kind, met.input);
+}
+
+KindsMet KindsMet::sorted() const {
+  KindsMet copy = *this;
+  std::ranges::sort(copy.entries, {}, [](const Entry& met) { return std::tie(met.field, met.kind); });
+  return copy;
+}
+
 void Totals::add(const Totals& later) {
   records += later.records;
   skipped += later.skipped;
@@ -47,6 +72,7 @@ void Totals::add(const Totals& later) {
   for (size_t i = 0; i < later.filters.size(); ++i) filters[i].add(later.filters[i]);
   times.add(later.times);
   if (later.times_removed) widen(times_removed, *later.times_removed);
+  kinds.add(later.kinds);
 }
 
 void Totals::drop_texts() {

@@ -28,6 +28,23 @@ struct FilterTotals {
   void add(const FilterTotals& later);
 };
 
+// The kinds of value that were read from the query's fields of numbers.
+struct KindsMet {
+  struct Entry {
+    uint32_t field = 0;
+    std::string kind;   // A QuantityKind.
+    std::string input;  // Of those that had it, the first by name. It is not saved.
+  };
+
+  std::vector<Entry> entries;  // Each field and kind once, in the order that they were met.
+
+  bool has(size_t field, std::string_view kind) const;
+  void note(size_t field, std::string_view kind, std::string_view input);
+  void add(const KindsMet& later);
+  // In an order that does not depend on that of the inputs.
+  KindsMet sorted() const;
+};
+
 // In Unix seconds.
 struct TimeRange {
   int64_t earliest = 0;
@@ -44,7 +61,7 @@ inline void widen(std::optional<TimeRange>& range, TimeRange more) {
 struct Totals {
   uint64_t records = 0;            // With those that were skipped or filtered out.
   uint64_t skipped = 0;            // Records that did not parse, or had no readable time.
-  uint64_t passed_over = 0;        // Values that are not numbers.
+  uint64_t passed_over = 0;        // Values that are not numbers of their field's kind.
   uint64_t counted = 0;            // The sum of all keys' counts, without the baseline.
   uint64_t fields_seen = 0;        // Whatever the filters say.
   std::string first_problem;       // "FILE:LINE: reason"
@@ -55,6 +72,7 @@ struct Totals {
   std::vector<FilterTotals> filters;  // In the order that records meet them; any behind the last met nothing.
   FilterTotals times;
   std::optional<TimeRange> times_removed;  // By --since and --until.
+  KindsMet kinds;
 
   // Adds those of later records.
   void add(const Totals& later);

@@ -10,6 +10,7 @@
 #include "saved/files.hpp"
 #include "saved/shards.hpp"
 #include "select/diagnosis.hpp"
+#include "select/kinds.hpp"
 
 namespace tallyho::engine {
 namespace {
@@ -49,7 +50,7 @@ class QueryRun {
   Summary to_rows(RowSink& sink) {
     const std::unique_ptr<rank::Ranker> ranker = rank();
     rank::send_rows([&](EntrySink& rows) { ranker->drain(rows); }, query_->ordering, totals_.counted, sink,
-                    context_.budget());
+                    context_.budget(), units_);
     return context_.summary(summary_);
   }
 
@@ -91,6 +92,7 @@ class QueryRun {
     summary_.records = totals_.records;
     summary_.skipped = totals_.skipped;
     lineage_ = scan.lineage();
+    units_ = select::units_of_measures(query_->projection, totals_);
     if (scope_ != Scope::whole) return;
     summary_.notes = select::judge(query_->projection, totals_);
     lineage_.judge(summary_.notes);
@@ -140,6 +142,7 @@ class QueryRun {
   std::optional<input::Sources> sources_;
   MemoryPlan plan_;
   Totals totals_;
+  std::vector<std::string> units_;
   saved::Lineage lineage_;
   Summary summary_;
 };

@@ -12,6 +12,7 @@
 #include "live/tracker.hpp"
 #include "live/window_counts.hpp"
 #include "os/threads.hpp"
+#include "select/kinds.hpp"
 #include "tallyho/saved.hpp"
 
 namespace tallyho::live {
@@ -200,7 +201,7 @@ class Follower {
 
   void show(RowSink& sink) {
     counts_.forget_before(window_.oldest());
-    counts_.show(sink, summary_);
+    counts_.show(sink, summary_, select::units_of_measures(query_.projection, notes_.totals()));
   }
 
   engine::ExecutionContext context_;

@@ -66,7 +66,7 @@ std::unique_ptr<rank::Ranker> WindowCounts::rank(Summary& summary) {
   return ranker;
 }
 
-void WindowCounts::show(RowSink& sink, Summary& summary) {
+void WindowCounts::show(RowSink& sink, Summary& summary, std::span<const std::string> units) {
   if (!ranked_) {
     const std::unique_ptr<rank::Ranker> ranker = rank(summary);
     const size_t memory = std::min(storage_, context_.budget().available() / 4);
@@ -76,7 +76,7 @@ void WindowCounts::show(RowSink& sink, Summary& summary) {
   uint64_t total = 0;
   for (const auto& [slice, stored] : slices_) total += stored.counted;
   rank::send_rows([&](EntrySink& rows) { ranked_->send_in_order(rows); }, query_.ordering, total, sink,
-                  context_.budget());
+                  context_.budget(), units);
 }
 
 }  // namespace tallyho::live

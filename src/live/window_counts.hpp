@@ -34,8 +34,8 @@ class WindowCounts {
   void forget_before(Slice slice);
 
   // Hands `sink` the result of what is stored. The rows are cached until that changes. Call store() first if
-  // is_open().
-  void show(RowSink& sink, Summary& summary);
+  // is_open(). `units` has those of the measures.
+  void show(RowSink& sink, Summary& summary, std::span<const std::string> units = {});
 
  private:
   struct ForwardingSink final : EntrySink {

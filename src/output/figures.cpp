@@ -6,8 +6,13 @@
 #include <cmath>
 
 #include "base/fail.hpp"
+#include "output/unit_text.hpp"
+#include "values/unit_table.hpp"
 
 namespace tallyho::output {
+
+// The µ of µs is the only character of two bytes.
+size_t Figure::whole_width() const { return whole.size() - (whole.ends_with("µs") ? 1 : 0); }
 
 Figure figure_of(std::string_view decimal, bool plus_sign) {
   if (decimal.empty()) return {"-"};
@@ -19,6 +24,15 @@ Figure figure_of(std::string_view decimal, bool plus_sign) {
     figure.whole += decimal[i];
   }
   return figure;
+}
+
+Figure figure_in(std::string_view unit, std::string_view decimal, bool plus_sign) {
+  const std::optional<Decimal> value =
+      unit == kDuration || unit == kSize ? parse_decimal(decimal) : std::nullopt;
+  if (!value) return figure_of(decimal, plus_sign);
+  const Decimal size = *value < 0 ? -*value : *value;
+  const std::string_view sign = *value < 0 ? "-" : plus_sign && *value > 0 ? "+" : "";
+  return {concat(sign, unit == kDuration ? duration_in_units(size) : size_in_units(size))};
 }
 
 std::string with_commas(uint64_t number) { return figure_of(std::to_string(number)).whole; }

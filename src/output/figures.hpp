@@ -14,9 +14,13 @@ namespace tallyho::output {
 struct Figure {
   std::string whole;  // With its sign, and commas between thousands. "-" where there is no value.
   std::string_view fraction;
+
+  size_t whole_width() const;
 };
 
 Figure figure_of(std::string_view decimal, bool plus_sign = false);
+// The same, but a duration or a size is written in its unit, all in `whole`. `unit` is one of Header::units.
+Figure figure_in(std::string_view unit, std::string_view decimal, bool plus_sign = false);
 std::string with_commas(uint64_t number);
 
 // Close enough to draw; 0 where there is no value.

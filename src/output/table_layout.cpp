@@ -33,7 +33,8 @@ TableLayout::TableLayout(const Header& header, Medium medium)
   using enum TableColumn::Kind;
   const bool has_keys = !header.keys.empty();
   for (size_t i = 0; i < header.numbers.size(); ++i) {
-    columns_.push_back({i == 0 && header.compared ? change : number, header.numbers[i], i});
+    columns_.push_back({i == 0 && header.compared ? change : number, header.numbers[i], i,
+                        i < header.units.size() ? header.units[i] : ""});
     if (i > 0) continue;
     if (header.compared) columns_.push_back({.kind = trend, .title = "trend", .whole = kTrendWidth});
     if (!header.compared && has_keys) {
@@ -55,8 +56,9 @@ bool TableLayout::widen(const Row& row) {
       widened |=
           raise_to(column.whole, label_of(key).empty() ? shown_width(key, medium_) : label_of(key).size());
     } else if (column.kind == TableColumn::Kind::number || column.kind == TableColumn::Kind::change) {
-      const Figure figure = figure_of(row.numbers[column.index], column.kind == TableColumn::Kind::change);
-      widened |= raise_to(column.whole, figure.whole.size());
+      const Figure figure =
+          figure_in(column.unit, row.numbers[column.index], column.kind == TableColumn::Kind::change);
+      widened |= raise_to(column.whole, figure.whole_width());
       widened |= raise_to(column.fraction, figure.fraction.size());
     }
   }

@@ -18,6 +18,7 @@ struct TableColumn {
   Kind kind = Kind::number;
   std::string title;
   size_t index = 0;  // Of the number or the key in a row.
+  std::string unit;  // Of the number.
 
   size_t whole = 0;     // The widest cell seen; of a number, the widest part before its point...
   size_t fraction = 0;  // ...and from it on.

@@ -102,9 +102,10 @@ class TablePrinter final : public RowSink {
 
   size_t put_cell(const Row& row, const TableColumn& column) {
     switch (column.kind) {
-      case TableColumn::Kind::number: return put_figure(figure_of(row.numbers[column.index]), column, "");
+      case TableColumn::Kind::number:
+        return put_figure(figure_in(column.unit, row.numbers[column.index]), column, "");
       case TableColumn::Kind::change:
-        return put_figure(figure_of(row.numbers[0], true), column, direction(row));
+        return put_figure(figure_in(column.unit, row.numbers[0], true), column, direction(row));
       case TableColumn::Kind::share: return put_figure({share_text(row.count, total_)}, column, kFaint);
       case TableColumn::Kind::trend:
         return put_figure({trend_text(approximate(row.numbers[1]), approximate(row.numbers[2]))}, column,
@@ -117,7 +118,7 @@ class TablePrinter final : public RowSink {
   }
 
   size_t put_figure(const Figure& figure, const TableColumn& column, std::string_view style) {
-    pad(column.width - column.fraction, figure.whole.size());
+    pad(column.width - column.fraction, figure.whole_width());
     styled(style, [&] {
       out_.put(figure.whole);
       out_.put(figure.fraction);

@@ -35,6 +35,8 @@ class Ordering {
   void check(const Entry& entry) const;
   // kNoDecimal where there is none.
   Decimal number(const Entry& entry, size_t column) const { return evaluate(entry, columns_[column]); }
+  // Nothing for a column of counts.
+  std::optional<size_t> measure_of(size_t column) const { return columns_[column].measure; }
   // Lower ranks come first, and kUnranked last. All are 0 when rows go by key.
   Decimal rank(const Entry& entry) const;
   static constexpr Decimal kUnranked = kDecimalLimit;

@@ -76,10 +76,16 @@ class RowMaker final : public EntrySink {
 }  // namespace
 
 void send_rows(const std::function<void(EntrySink&)>& send, const Ordering& ordering, uint64_t total,
-               RowSink& sink, Budget& budget) {
+               RowSink& sink, Budget& budget, std::span<const std::string> units) {
   // The header waits for the first row, since the last merge may still fail.
   Header header = ordering.header();
   header.total = total;
+  header.units.resize(header.numbers.size());
+  for (size_t column = 0; column < header.units.size() && !units.empty(); ++column) {
+    if (const std::optional<size_t> measure = ordering.measure_of(column)) {
+      header.units[column] = units[*measure];
+    }
+  }
   bool begun = false;
   RowMaker rows(ordering, sink, budget);
   FunctionSink with_header([&](const Entries& entries) {

@@ -63,6 +63,7 @@ Files::Files(const Destination& destination, Subject subject, const aggregate::M
 
 void Files::begin(Totals totals, const Lineage& lineage) {
   totals_ = std::move(totals);
+  totals_.kinds = totals_.kinds.sorted();
   // A whole result's warnings were given when it was saved. They are dropped, so that its bytes do not depend
   // on the inputs' names.
   if (!destination_.part) totals_.drop_texts();
@@ -120,7 +121,7 @@ void Files::move_to(unsigned shard) {
   while (shard_ < shard) {
     close();
     ++shard_;
-    totals_ = {.fields_seen = totals_.fields_seen};
+    totals_ = {.fields_seen = totals_.fields_seen, .kinds = totals_.kinds};
     lineage_ = {};
     open();
   }

@@ -31,6 +31,7 @@ void members(auto& visit, Subject& s) {
 
 void members(auto& visit, TimeRange& r) { visit(r.earliest, r.latest); }
 void members(auto& visit, FilterTotals& f) { visit(f.tested, f.kept, f.readable, f.unreadable, f.samples); }
+void members(auto& visit, KindsMet::Entry& k) { visit(k.field, k.kind); }
 
 void members(auto& visit, Trailer& t) {
   Totals& s = t.totals;
@@ -40,6 +41,8 @@ void members(auto& visit, Trailer& t) {
   if (t.version < 2) return;
   visit(s.invalid_bytes, s.filters, s.times, s.times_removed);
   visit(t.lineage.shards, t.lineage.earlier);
+  if (t.version < 3) return;
+  visit(s.kinds.entries);
 }
 
 constexpr uint64_t largest(Split /*type*/) { return static_cast<uint64_t>(Split::words); }

@@ -13,7 +13,7 @@
 namespace tallyho::saved {
 
 // The one that is written.
-constexpr uint8_t kVersion = 2;
+constexpr uint8_t kVersion = 3;
 
 // A block is its type, the size of its payload in 4 bytes, the payload, and a checksum of all that in 8.
 enum class BlockType : char { header = 'H', entries = 'E', trailer = 'T' };

@@ -1,13 +1,16 @@
 #include "saved/reader.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "aggregate/hasher.hpp"
 #include "base/fail.hpp"
 #include "holistic/pairs.hpp"
 #include "input/framer.hpp"
+#include "measures/measure_type.hpp"
 #include "tallyho/saved.hpp"
 #include "values/key.hpp"
+#include "values/unit_table.hpp"
 
 namespace tallyho::saved {
 namespace {
@@ -109,6 +112,17 @@ std::string_view key_of_pair(std::string_view pair, const aggregate::Measures& m
   return holistic::PairKey::split(pair).key;
 }
 
+// Before version 3, only plain numbers were read.
+KindsMet plain_kinds(const Query& query) {
+  std::set<std::string_view> fields;
+  for (const Measure& measure : query.measures) {
+    if (type_of(measure.kind).reads_numbers()) fields.insert(measure.field);
+  }
+  KindsMet kinds;
+  for (size_t field = 0; field < fields.size(); ++field) kinds.note(field, kPlain, {});
+  return kinds;
+}
+
 }  // namespace
 
 Subject adopt_first(input::Sources& sources, Subject asked, const Budget& budget) {
@@ -164,7 +178,7 @@ Audit BlockReader::read(std::string_view blocks, const std::string& name, bool b
       }
       const CheckedBlock block(element);
       if (block.type == BlockType::trailer) {
-        audit.add(read_trailer(block.payload));
+        audit.add(read_trailer(block.payload, name));
         continue;
       }
       audit.found.add({1, block.checksum});
@@ -208,10 +222,12 @@ void BlockReader::check_subject(Subject subject, const std::string& name, bool b
   }
 }
 
-Audit BlockReader::read_trailer(std::string_view payload) const {
+Audit BlockReader::read_trailer(std::string_view payload, const std::string& name) const {
   Trailer trailer = decode_trailer(payload);
   // The version in the opening has no checksum, so it is audited against this one.
   trailer.manifest.checksum_sum += trailer.version;
+  if (trailer.version < 3) trailer.totals.kinds = plain_kinds(expected_.query);
+  for (KindsMet::Entry& met : trailer.totals.kinds.entries) met.input = name;
   // The total is taken from the entries. In version 1 the first shard states that of all, so what a shard
   // states less what it holds serves as its seal.
   if (!expected_.leaders) trailer.lineage.shards.seal += std::exchange(trailer.totals.counted, 0);

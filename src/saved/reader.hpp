@@ -45,7 +45,7 @@ class BlockReader {
   void check_subject(Subject subject, const std::string& name, bool baseline) const;
   std::string_view checked_group(std::string_view key, const std::string& name);
   void check_bucket(std::string_view key, const std::string& name);
-  Audit read_trailer(std::string_view payload) const;
+  Audit read_trailer(std::string_view payload, const std::string& name) const;
   Audit read_entries(std::string_view payload, const std::string& name, Batcher& batcher);
 
   const Subject& expected_;

@@ -7,10 +7,15 @@
 
 namespace tallyho::select {
 
+constexpr std::string_view kIn = "in";
+constexpr std::string_view kNotIn = "not in";
+
 struct Clause {
   std::string_view field;
   std::string_view op;
   std::string_view value;
+
+  bool has_list() const { return op == kIn || op == kNotIn; }
 };
 
 // The parts keep the spaces between them. Throws a usage error.

@@ -4,14 +4,15 @@
 #include <string>
 #include <string_view>
 
+#include "select/value_list.hpp"
 #include "tallyho/query.hpp"
 #include "text/fold.hpp"
 #include "text/matcher.hpp"
-#include "values/decimal.hpp"
+#include "values/quantity.hpp"
 
 namespace tallyho::select {
 
-// One --where filter: FIELD OP VALUE. Immutable.
+// One --where filter: FIELD OP VALUE, or FIELD in LIST. Immutable.
 class Condition {
  public:
   // What a thread lends for a test.
@@ -33,13 +34,17 @@ class Condition {
   // Unless it compares numbers. Throws as a Matcher does.
   bool holds(std::string_view padded, const Tools& tools) const;
 
-  // If it does.
-  bool holds(Decimal value) const {
-    return value == number_ ? or_equal_ : (value < number_) == (test_ == Test::below);
+  // If it does. `limit` is its own, in the unit of the value.
+  const Quantity& limit() const { return limit_; }
+  bool holds(Decimal value, Decimal limit) const {
+    return value == limit ? or_equal_ : (value < limit) == (test_ == Test::below);
   }
 
+  // What its list holds from malloc.
+  size_t memory() const { return list_ ? list_->memory() : 0; }
+
  private:
-  enum class Test { text, status_class, pattern, below, above };
+  enum class Test { text, status_class, list, pattern, below, above };
 
   void set_text(std::string_view value);
   bool equals(std::string_view value, Arena& scratch) const;
@@ -51,7 +56,8 @@ class Condition {
   bool negated_ = false;
   bool or_equal_ = false;
   std::string text_;
-  Decimal number_ = 0;
+  Quantity limit_;
+  std::optional<ValueList> list_;
   std::optional<text::Pattern> pattern_;
 };
 

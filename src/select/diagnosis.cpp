@@ -6,6 +6,7 @@
 #include "base/fail.hpp"
 #include "formats/suggest.hpp"
 #include "select/clause.hpp"
+#include "select/kinds.hpp"
 #include "values/time_buckets.hpp"
 
 namespace tallyho::select {
@@ -64,7 +65,9 @@ void check_fields_seen(const formats::Request& request, const Totals& totals) {
     const formats::FieldRef& field = request.fields[i];
     if (field.is_time()) fail("no record has a time; name its field with --time");
     if (field.number == 0) {
-      fail("no record has a field named ", quote(field.name), formats::suggestion(field.name, totals.names));
+      const bool looks_like_list = field.name.find(" in ") != std::string::npos;
+      fail("no record has a field named ", quote(field.name), formats::suggestion(field.name, totals.names),
+           looks_like_list ? "; in a list, a value with = < > or ~ goes in double quotes" : "");
     }
     const bool is_a_name = std::ranges::count(totals.names, concat(field.number)) != 0;
     fail("no record has a field ", field.number,
@@ -98,6 +101,7 @@ void check_totals(const Projection& projection, const Totals& totals) {
   }
   // A saved result of version 1 has counts, but no totals of filters.
   if (totals.counted == 0) check_values_read(projection, totals);
+  check_kinds_known(projection, totals);
 }
 
 std::vector<std::string> explain_filters(const Projection& projection, const Totals& totals) {

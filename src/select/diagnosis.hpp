@@ -9,8 +9,8 @@
 
 namespace tallyho::select {
 
-// Throws an Error if the query does not suit the inputs: no record parsed, none had some field, or a filter
-// met no number or time that it could read.
+// Throws an Error if the query does not suit the inputs: no record parsed, none had some field, a filter met
+// no number or time that it could read, or a measure met only values that may or may not be durations.
 void check_totals(const Projection& projection, const Totals& totals);
 
 // Notes on a filter that removed every record, and on any that look mistyped and removed none.

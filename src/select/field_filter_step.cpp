@@ -1,31 +1,34 @@
+#include <algorithm>
+
+#include "select/kinds.hpp"
+#include "select/number_reader.hpp"
 #include "select/step.hpp"
-#include "values/scanner.hpp"
 
 namespace tallyho::select {
 namespace {
 
-void compare(const Condition& condition, const Column& texts, ColumnBatch& batch, BatchScope& scope,
-             FilterTotals& totals) {
-  const char decimal_mark = scope.style.decimal_mark;
+void compare(const Condition& condition, size_t field, const Column& texts, ColumnBatch& batch,
+             BatchScope& scope, FilterTotals& totals) {
+  NumberReader reader(field, texts, batch, scope, &condition);
+  const Decimal limit = reader.limit();
+  const uint64_t passed_over = scope.totals.passed_over;
   totals.readable += batch.size();
-  filter(batch, scope, totals, &texts, [&](size_t row) {
-    const Number number = read_number(texts[row], decimal_mark);
-    if (number.status == Number::Status::number) return condition.holds(number.value);
-    if (number.status == Number::Status::too_large) {
-      return condition.holds(trim_spaces(texts[row]).starts_with('-') ? -kDecimalLimit : kDecimalLimit);
-    }
-    --totals.readable;
-    if (number.status == Number::Status::missing) return false;
-    ++totals.unreadable;
-    report_bad_number(texts[row], number.status, batch.parsed.records[row], scope);
-    return false;
+  reader.run([&](const auto& read_row) {
+    filter(batch, scope, totals, &texts, [&](size_t row) {
+      const Decimal value = read_row(row);
+      if (value != kNoDecimal) return condition.holds(value, limit);
+      --totals.readable;
+      return false;
+    });
   });
+  totals.unreadable += scope.totals.passed_over - passed_over;
 }
 
 class FieldFilterStep final : public Step {
  public:
   explicit FieldFilterStep(const StepTools& tools)
       : filters_(tools.projection.field_filters),
+        number_fields_(number_fields(tools.projection)),
         matcher_(tools.matcher),
         folded_(tools.budget, {tools.projection.folder ? Block::page_size() : 0}) {}
 
@@ -36,7 +39,8 @@ class FieldFilterStep final : public Step {
       const Condition& condition = field_filter.condition;
       const Column& texts = batch[field_filter.column];
       if (condition.compares_numbers()) {
-        compare(condition, texts, batch, scope, *totals++);
+        const auto field = std::ranges::find(number_fields_, field_filter.column) - number_fields_.begin();
+        compare(condition, static_cast<size_t>(field), texts, batch, scope, *totals++);
       } else {
         filter(batch, scope, *totals++, &texts,
                [&](size_t row) { return condition.holds(texts[row], tools); });
@@ -46,6 +50,7 @@ class FieldFilterStep final : public Step {
 
  private:
   std::span<const Projection::FieldFilter> filters_;
+  std::vector<ColumnRef> number_fields_;
   text::Matcher& matcher_;
   Arena folded_;
 };

@@ -3,14 +3,23 @@
 #include <algorithm>
 
 #include "base/lines.hpp"
+#include "select/head_kinds.hpp"
 
 namespace tallyho::select {
 namespace {
 
-// The steps on parsed records, in their order.
-constexpr std::array kSteps{make_file_step, make_field_filter_step, make_time_step, make_value_step};
+// The steps on parsed records, in their order. The value step follows them.
+constexpr std::array kSteps{make_file_step, make_field_filter_step, make_time_step};
 
 }  // namespace
+
+std::vector<std::unique_ptr<Step>> make_record_steps(const StepTools& tools) {
+  std::vector<std::unique_ptr<Step>> steps;
+  for (const auto make_step : kSteps) {
+    if (std::unique_ptr<Step> step = make_step(tools)) steps.push_back(std::move(step));
+  }
+  return steps;
+}
 
 Pipeline::Pipeline(const Projection& projection, Budget& budget)
     : projection_(projection),
@@ -24,11 +33,14 @@ Pipeline::Pipeline(const Projection& projection, Budget& budget)
   if (!std::ranges::all_of(projection.patterns(), &text::Pattern::is_literal)) {
     budget.declare(text::ValidCopy::need());
   }
+  // learn_kinds() reads an input's head into columns of its own.
+  if (needs_kinds(projection)) {
+    budget.declare({(projection.request.fields.size() + projection.derived_columns) * sizeof(Column)});
+  }
   const StepTools tools{projection, budget, matcher_, values_};
   line_step_ = make_line_filter_step(tools);
-  for (const auto make_step : kSteps) {
-    if (std::unique_ptr<Step> step = make_step(tools)) steps_.push_back(std::move(step));
-  }
+  steps_ = make_record_steps(tools);
+  if (std::unique_ptr<Step> step = make_value_step(tools)) steps_.push_back(std::move(step));
   if (projection.splitter) words_.emplace(projection, budget, keys_);
   for (const ColumnRef column : projection.keys) key_columns_.push_back(&batch_[column]);
 }

@@ -2,11 +2,11 @@
 #pragma once
 
 #include <memory>
+#include <vector>
 
 #include "batch/column_batch.hpp"
 #include "select/projection.hpp"
 #include "text/matcher.hpp"
-#include "values/number.hpp"
 
 namespace tallyho::select {
 
@@ -31,6 +31,9 @@ std::unique_ptr<Step> make_field_filter_step(const StepTools& tools);  // -w
 std::unique_ptr<Step> make_time_step(const StepTools& tools);          // --since, --until and --every
 std::unique_ptr<Step> make_value_step(const StepTools& tools);         // What the measures read
 
+// Those that the query needs between parsing and the value step, in their order.
+std::vector<std::unique_ptr<Step>> make_record_steps(const StepTools& tools);
+
 // Keeps the rows that are `wanted`, and adds to the filter's totals. `tested` is the column that it tests, if
 // its values would help to explain an empty result.
 void filter(ColumnBatch& batch, BatchScope& scope, FilterTotals& totals, const Column* tested,
@@ -44,9 +47,5 @@ void filter(ColumnBatch& batch, BatchScope& scope, FilterTotals& totals, const C
     totals.add_sample((*tested)[row]);
   }
 }
-
-// Reports a value that should have been a number. One that is too large ends the run.
-void report_bad_number(std::string_view text, Number::Status status, std::string_view record,
-                       BatchScope& scope);
 
 }  // namespace tallyho::select

@@ -1,20 +1,16 @@
 #include <algorithm>
 
-#include "base/fail.hpp"
+#include "select/number_reader.hpp"
 #include "select/step.hpp"
 
 namespace tallyho::select {
 namespace {
 
-void read_numbers(const Column& texts, const ColumnBatch& batch, BatchScope& scope,
+void read_numbers(size_t field, const Column& texts, const ColumnBatch& batch, BatchScope& scope,
                   Columns<Decimal>::Column& numbers) {
-  const char decimal_mark = scope.style.decimal_mark;
-  for (size_t row = 0, size = batch.size(); row < size; ++row) {
-    const Number number = read_number(texts[row], decimal_mark);
-    numbers[row] = number.value;
-    if (number.status == Number::Status::number || number.status == Number::Status::missing) continue;
-    report_bad_number(texts[row], number.status, batch.parsed.records[row], scope);
-  }
+  NumberReader(field, texts, batch, scope).run([&](const auto& read_row) {
+    for (size_t row = 0, size = batch.size(); row < size; ++row) numbers[row] = read_row(row);
+  });
 }
 
 // Fills the value columns. It drops no row, and no step that does may follow it.
@@ -24,7 +20,7 @@ class ValueStep final : public Step {
 
   void apply(ColumnBatch& batch, BatchScope& scope) override {
     for (size_t i = 0; i < projection_.numbers.size(); ++i) {
-      read_numbers(batch[projection_.numbers[i]], batch, scope, values_.numbers[i]);
+      read_numbers(i, batch[projection_.numbers[i]], batch, scope, values_.numbers[i]);
     }
     for (size_t i = 0; i < projection_.texts.size(); ++i) {
       std::ranges::transform(std::span(batch[projection_.texts[i]]).first(batch.size()),
@@ -39,19 +35,6 @@ class ValueStep final : public Step {
 };
 
 }  // namespace
-
-void report_bad_number(std::string_view text, Number::Status status, std::string_view record,
-                       BatchScope& scope) {
-  if (status == Number::Status::too_large) {
-    return scope.problems.stop(record, concat(quote(text), " is too large: a value must be below 10^20"));
-  }
-  ++scope.totals.passed_over;
-  scope.problems.note(record, [&] {
-    return concat(quote(text), status == Number::Status::ambiguous
-                                   ? " is ambiguous: its mark may be a decimal point, or may group thousands"
-                                   : " is not a number");
-  });
-}
 
 std::unique_ptr<Step> make_value_step(const StepTools& tools) {
   return !tools.projection.measures.empty() ? std::make_unique<ValueStep>(tools) : nullptr;

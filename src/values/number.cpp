@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "values/quantity.hpp"
 #include "values/scanner.hpp"
 
 namespace tallyho {
@@ -89,27 +90,12 @@ Number read_with_mark(std::string_view number, char decimal_mark, bool groups) {
   return has_digits && scan_exponent(text, spelling) ? value_of(spelling) : no_number(Status::not_a_number);
 }
 
-// The usual number: a sign, up to 19 digits, and the expected decimal mark.
 std::optional<Decimal> read_short(std::string_view text, char decimal_mark) {
   const bool negative = text[0] == '-';
   if (negative) text.remove_prefix(1);
-  if (text.empty() || text.size() > 19) return std::nullopt;
-  uint64_t digits = 0;
-  size_t at = 0;
-  const auto add_digits = [&] {
-    for (; at < text.size() && is_digit(text[at]); ++at) {
-      digits = digits * 10 + static_cast<uint64_t>(text[at] - '0');
-    }
-  };
-  add_digits();
-  size_t places = 0;
-  if (at + 1 < text.size() && text[at] == (decimal_mark == ',' ? ',' : '.')) {
-    places = text.size() - ++at;
-    add_digits();
-  }
-  if (at != text.size()) return std::nullopt;
-  const auto size = static_cast<Decimal>(__uint128_t{digits} * kPowersOfTen[18 - places]);
-  return negative ? -size : size;
+  const std::optional<Digits> digits = read_digits(text, decimal_mark);
+  if (!digits) return std::nullopt;
+  return negative ? -digits->decimal() : digits->decimal();
 }
 
 Number read_plain(std::string_view text) { return read_with_mark(text, '.', false); }
@@ -162,7 +148,7 @@ Number read_spelt_number(std::string_view text, char decimal_mark) {
 }
 
 char evident_decimal_mark(std::string_view text) {
-  text = trim_spaces(text);
+  text = amount_in(trim_spaces(text));
   const auto fits = [&](char mark) { return read_with_mark(text, mark, true).status == Status::number; };
   for (const auto& [mark, other] : {std::pair('.', ','), std::pair(',', '.')}) {
     if (text.find(mark) != std::string_view::npos && fits(mark) && !fits(other)) return mark;

@@ -41,23 +41,56 @@ struct Number {
 // As read_number(), without its shortcut. The text need not be padded.
 Number read_spelt_number(std::string_view text, char decimal_mark);
 
-// `decimal_mark` is '.' or ',' for a spreadsheet whose mark is known, else 0.
-inline Number read_number(std::string_view padded, char decimal_mark) {
-  if (padded.empty() || padded.size() > 8) return read_spelt_number(padded, decimal_mark);
+// The usual number, which is value / 10^places.
+struct Digits {
+  uint64_t value = 0;
+  size_t places = 0;
+
+  Decimal decimal() const { return static_cast<Decimal>(__uint128_t{value} * kPowersOfTen[18 - places]); }
+};
+
+// Up to 19 characters: digits, and perhaps the expected decimal mark.
+inline std::optional<Digits> read_digits(std::string_view text, char decimal_mark) {
+  if (text.empty() || text.size() > 19) return std::nullopt;
+  Digits digits;
+  size_t at = 0;
+  const auto add_digits = [&] {
+    for (; at < text.size() && is_digit(text[at]); ++at) {
+      digits.value = digits.value * 10 + static_cast<uint64_t>(text[at] - '0');
+    }
+  };
+  add_digits();
+  if (at + 1 < text.size() && text[at] == (decimal_mark == ',' ? ',' : '.')) {
+    digits.places = text.size() - ++at;
+    add_digits();
+  }
+  return at == text.size() ? std::optional(digits) : std::nullopt;
+}
+
+// The same for 1 to 8 characters, all at once. It reads no decimal comma.
+[[gnu::always_inline]] inline std::optional<Digits> read_word_of_digits(std::string_view padded,
+                                                                        char decimal_mark) {
   uint64_t values = digit_values(load<uint64_t>(padded.data())) << (64 - 8 * padded.size());
   size_t places = 0;
   if (const uint64_t others = non_digits(values); others != 0) {
     places = static_cast<size_t>(std::countl_zero(others)) / 8;
     const bool one_point = (others & (others - 1)) == 0 && padded[padded.size() - 1 - places] == '.';
-    if (!one_point || places == 0 || decimal_mark == ',') return read_spelt_number(padded, decimal_mark);
+    if (!one_point || places == 0 || decimal_mark == ',') return std::nullopt;
     const uint64_t whole_part = (others >> 7) - 1;
     values = (values & whole_part) << 8 | (values & ~whole_part << 8);
   }
-  return {static_cast<Decimal>(__uint128_t{eight_digits(values)} * kPowersOfTen[18 - places]),
-          Number::Status::number};
+  return Digits{eight_digits(values), places};
 }
 
-// '.' or ',' if the text is a number with that decimal mark and not with the other; else 0.
+// `decimal_mark` is '.' or ',' for a spreadsheet whose mark is known, else 0.
+[[gnu::always_inline]] inline Number read_number(std::string_view padded, char decimal_mark) {
+  if (padded.empty() || padded.size() > 8) return read_spelt_number(padded, decimal_mark);
+  const std::optional<Digits> digits = read_word_of_digits(padded, decimal_mark);
+  return digits ? Number{digits->decimal(), Number::Status::number} : read_spelt_number(padded, decimal_mark);
+}
+
+// '.' or ',' if the text is a number, with or without a unit, with that decimal mark and not with the other;
+// else 0.
 char evident_decimal_mark(std::string_view text);
 
 // For the command line: digits with an optional sign, point and exponent, below 10^20, and nothing else.

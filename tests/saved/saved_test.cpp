@@ -72,6 +72,11 @@ TEST_F(Saved, VersionTwoIsStillRead) {
       "passed over 1 value and split words at 1 invalid byte; first at app.log:1:"));
 }
 
+TEST_F(Saved, OlderVersionsHoldPlainNumbers) {
+  expect_refusal("holds a plain number in " + kFixture + " but a duration",
+                 {{kFixture}, {saved_text(kFixtureQuery, "/ab|eu|2ms|cy\n")}});
+}
+
 // They were saved from the numbers 1 to 9, and the first states the total of both.
 TEST_F(Saved, ShardsOfVersionOneHaveTheirOwnTotals) {
   const Input first{std::filesystem::path(kFixture).replace_extension("0")};
@@ -194,8 +199,8 @@ TEST_F(Saved, AMissingOrRepeatedBlockIsAnError) {
 TEST_F(Saved, ANewerVersionIsAnError) {
   std::string newer = read_file(kFixture);
   newer[kSavedMagic.size()] = saved::kVersion + 1;
-  expect_refusal("version 3, which needs a newer tallyho", {{scratch.file(newer)}});
-  expect_refusal("version 3, which needs a newer tallyho", {{scratch.pipe(read_file(kFixture) + newer)}});
+  expect_refusal("version 4, which needs a newer tallyho", {{scratch.file(newer)}});
+  expect_refusal("version 4, which needs a newer tallyho", {{scratch.pipe(read_file(kFixture) + newer)}});
 }
 
 TEST_F(Saved, AnotherVersionInTheOpeningIsAnError) {

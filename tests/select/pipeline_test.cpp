@@ -194,13 +194,13 @@ TEST(Pipeline, ReportsTheFirstProblemWhereverChunksEnd) {
   Query query{.measures = {{Kind::sum, "n"}, {Kind::min, "n"}},
               .reading = {.format = Format::json},
               .filters = {.exclude = {"#"}, .since = "1970-01-01T00:00:00Z"}};
-  const std::string text = "# dropped\n\n{\"t\":1,\"n\":\"12kb\"}\n{\"t\":\"soon\"}\ncut\n{\"t\":1,\"n\":2}";
+  const std::string text = "# dropped\n\n{\"t\":1,\"n\":\"12xy\"}\n{\"t\":\"soon\"}\ncut\n{\"t\":1,\"n\":2}";
   for (const size_t piece : kPieceSizes) {
     query.reading.strict = false;
     const Trial trial(query, text, piece);
     EXPECT_EQ(trial.counts(), "5 records, 2 skipped, 1 passed over");
     EXPECT_EQ(trial.lines, 5U);
-    EXPECT_EQ(trial.problem, "3: '12kb' is not a number");
+    EXPECT_EQ(trial.problem, "3: '12xy' is not a number");
     EXPECT_EQ(trial.fatal, "");
     query.reading.strict = true;
     EXPECT_EQ(Trial(query, text, piece).fatal, trial.problem);
