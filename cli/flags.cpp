@@ -113,7 +113,8 @@ constexpr auto kFlags = std::to_array<Flag>({
     {.name = "where", .letter = 'w', .value = "TEST",
      .summary = "keep records that pass: status=5xx, 'bytes>1000'",
      .detail = "TEST is FIELD OP VALUE. = and != compare text, where 5xx stands for 500 to 599. <, <=, > and "
-               ">= compare numbers. ~ and !~ match a pattern.",
+               ">= compare numbers, durations and sizes: 'took>500ms'. ~ and !~ match a pattern. 'FIELD in "
+               "A,B' and 'FIELD not in A,B' take values, 5xx and subnets.",
      .common = true, .apply = [](C c, V v) { c.query.filters.where.push_back(v.text); }},
     {.name = "since", .value = "TIME",
      .summary = "keep records from this time on: 2024-05-01, 30m",

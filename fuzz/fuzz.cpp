@@ -19,9 +19,11 @@
 #include "input/decode.hpp"
 #include "os/file.hpp"
 #include "saved/format.hpp"
+#include "select/condition.hpp"
 #include "support/chunked.hpp"
 #include "tallyho/output.hpp"
 #include "tallyho/units.hpp"
+#include "values/known_units.hpp"
 #include "values/number.hpp"
 #include "values/time.hpp"
 #include "values/time_buckets.hpp"
@@ -122,13 +124,43 @@ void check_number(std::string_view text, char decimal_mark) {
           "a number is decoded as it was encoded");
 }
 
+void check_quantity(std::string_view text, char decimal_mark) {
+  const Quantity quantity = read_quantity(text, decimal_mark);
+  require(quantity.number.value >= kNoDecimal && quantity.number.value < kDecimalLimit,
+          "a value is in range");
+  if (quantity.unit == nullptr) return;
+  KnownUnits units;
+  units.learn(text, *quantity.unit);
+  const Decimal value = units.read(Padded(text).view(), decimal_mark);
+  require(value == kNoDecimal || value == quantity.number.value, "a known unit changes nothing");
+}
+
+// A filter of -w, and then a value on each line.
+void fuzz_filters(std::string_view text) {
+  static const text::CaseFolder folder;
+  Budget budget(64 * kMiB);
+  Arena scratch(budget);
+  text::Matcher matcher(budget, 1);
+  try {
+    const select::Condition condition(take_until(text, '\n'), &folder);
+    while (!text.empty() && !condition.compares_numbers() && !condition.pattern()) {
+      condition.holds(Padded(take_until(text, '\n')).view(), {matcher, scratch});
+    }
+  } catch (const Error& error) {
+    require(error.kind() == Error::Kind::usage, "a bad filter is a usage error");
+  }
+}
+
 // One to a line.
 void fuzz_numbers(std::string_view text) {
   std::array<char, kLongestDecimal> bytes;
   write_decimal(bytes.data(), read_ordered(text));
   while (!text.empty()) {
     const std::string_view line = take_until(text, '\n');
-    for (const char decimal_mark : {'.', ',', '\0'}) check_number(line, decimal_mark);
+    for (const char decimal_mark : {'.', ',', '\0'}) {
+      check_number(line, decimal_mark);
+      check_quantity(line, decimal_mark);
+    }
   }
 }
 
@@ -231,6 +263,7 @@ struct FuzzTarget {
 // Each name of a format is a target too.
 constexpr auto kFuzzTargets = std::to_array<FuzzTarget>({
     {"--target=field-list", fuzz_field_list},
+    {"--target=filters", fuzz_filters},
     {"--target=log-format", fuzz_log_format},
     {"--target=numbers", fuzz_numbers},
     {"--target=recognition", fuzz_format},

@@ -217,6 +217,7 @@ size_t Projection::memory() const {
     heap += pattern->heap_size();
     code += pattern->code_size();
   }
+  for (const FieldFilter& filter : field_filters) heap += filter.condition.memory();
   return heap + round_up(code, kCodeMapping);
 }
 

@@ -1,6 +1,7 @@
 #include "select/recognition.hpp"
 
 #include "formats/recognize.hpp"
+#include "select/head_kinds.hpp"
 #include "text/matcher.hpp"
 
 namespace tallyho::select {
@@ -79,11 +80,13 @@ std::vector<std::string> first_times(const Projection& projection, const formats
 
 std::unique_ptr<formats::Layout> recognize(const Projection& projection, std::string_view name,
                                            const formats::Head& head, Budget& budget) {
-  if (projection.time && !head.lines() && head.end == input::HeadEnd::more) return nullptr;
+  const bool reads_values = projection.time || needs_kinds(projection);
+  if (reads_values && !head.lines() && head.end == input::HeadEnd::more) return nullptr;
   std::unique_ptr<formats::Layout> layout = formats::recognize(projection.request, name, head.text, head.end);
   if (layout && projection.time) {
     layout->style.times.numbers = evident_time_numbers(first_times(projection, *layout, head, budget));
   }
+  if (layout) learn_kinds(projection, name, head, *layout, budget);
   return layout;
 }
 

@@ -193,6 +193,7 @@ std::unique_ptr<Layout> access_layout(const FormatType& type, const Request& req
     return layout;
   }
   auto layout = std::make_unique<PrototypeLayout<AccessParser>>(type, AccessParser(type, request));
+  layout->style.has_request_names = true;
   if (request.fields.empty()) layout->names = derivable_names(access_variables());
   return layout;
 }

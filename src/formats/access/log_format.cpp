@@ -104,6 +104,7 @@ class LogFormatLayout : public PrototypeLayout<LogFormatParser> {
       : PrototypeLayout(format_type, LogFormatParser(format_type, request, steps, variables)),
         steps_(std::move(steps)) {
     names = derivable_names(variables);
+    style.has_request_names = true;
   }
 
   std::string why_bad(std::string_view record) const override {

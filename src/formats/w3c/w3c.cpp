@@ -18,6 +18,7 @@ class W3cLayout : public Layout {
       : Layout(format_type), fields_(request.fields) {
     splittable = false;
     style.times.utc = true;
+    style.has_request_names = true;
   }
 
   std::unique_ptr<Parser> parser() const override { return w3c_parser(*type, fields_); }
