@@ -13,6 +13,9 @@ namespace tallyho::saved {
 namespace {
 
 // The members of each record in the order that the format has them, for both directions.
+//
+// What version 3 added is `tagged`: it follows its tag, and is left out where it equals T{}. So that value
+// must mean what older versions meant. A record's tags ascend, and none is ever used again.
 void members(auto& visit, Replacement& r) { visit(r.pattern, r.text); }
 void members(auto& visit, Measure& m) { visit(m.kind, m.field, m.percent); }
 void members(auto& visit, Reading& r) { visit(r.format, r.delimiter, r.log_format, r.encoding, r.header); }
@@ -41,8 +44,7 @@ void members(auto& visit, Trailer& t) {
   if (t.version < 2) return;
   visit(s.invalid_bytes, s.filters, s.times, s.times_removed);
   visit(t.lineage.shards, t.lineage.earlier);
-  if (t.version < 3) return;
-  visit(s.kinds.entries);
+  visit.tagged(1, s.kinds.entries);
 }
 
 constexpr uint64_t largest(Split /*type*/) { return static_cast<uint64_t>(Split::words); }
@@ -54,11 +56,22 @@ constexpr uint64_t largest(std::unsigned_integral auto type) {
 class Encoder {
  public:
   void operator()(auto&... values) { (put(values), ...); }
-  std::string take() { return std::move(bytes_); }
 
   // A record of version 1 ends where later ones state their version.
   void version(uint8_t version) {
     if (version > 1) put_number(version);
+  }
+
+  template <class T>
+  void tagged(uint8_t tag, T& value) {
+    T unset{};
+    if (bytes_of(value) != bytes_of(unset)) (*this)(tag, value);
+  }
+
+  static std::string bytes_of(auto& value) {
+    Encoder encoder;
+    encoder(value);
+    return std::move(encoder.bytes_);
   }
 
  private:
@@ -115,6 +128,10 @@ class Decoder {
   bool at_end() const { return left_.empty(); }
 
   void version(uint8_t& version) { version = at_end() ? 1 : static_cast<uint8_t>(number(kVersion)); }
+
+  void tagged(uint8_t tag, auto& value) {
+    if (left_.starts_with(static_cast<char>(tag))) (*this)(tag, value);
+  }
 
  private:
   uint64_t number(uint64_t most) {
@@ -176,12 +193,6 @@ class Decoder {
   std::string_view left_;
 };
 
-std::string encoded(auto& record) {
-  Encoder encoder;
-  encoder(record);
-  return encoder.take();
-}
-
 template <class Record>
 Record decoded(std::string_view payload) {
   Record record;
@@ -193,8 +204,8 @@ Record decoded(std::string_view payload) {
 
 }  // namespace
 
-std::string encode(Subject subject) { return encoded(subject); }
-std::string encode(Trailer trailer) { return encoded(trailer); }
+std::string encode(Subject subject) { return Encoder::bytes_of(subject); }
+std::string encode(Trailer trailer) { return Encoder::bytes_of(trailer); }
 Subject decode_subject(std::string_view payload) { return decoded<Subject>(payload); }
 Trailer decode_trailer(std::string_view payload) { return decoded<Trailer>(payload); }
 
@@ -221,8 +232,15 @@ std::string differences(const Query& a, const Query& b) {
   compare("--per", a.per, b.per);
   compare("--every", a.every, b.every);
   compare("--time", a.time, b.time);
-  compare("the format options", a.reading, b.reading);
-  compare("the filters", a.filters, b.filters);
+  compare("--format", a.reading.format, b.reading.format);
+  compare("-d", a.reading.delimiter, b.reading.delimiter);
+  compare("--log-format", a.reading.log_format, b.reading.log_format);
+  compare("--no-header", a.reading.header, b.reading.header);
+  compare("-g", a.filters.grep, b.filters.grep);
+  compare("-v", a.filters.exclude, b.filters.exclude);
+  compare("-w", a.filters.where, b.filters.where);
+  compare("--since", a.filters.since, b.filters.since);
+  compare("--until", a.filters.until, b.filters.until);
   return options;
 }
 

@@ -206,8 +206,12 @@ void BlockReader::check_subject(Subject subject, const std::string& name, bool b
     subject.query.filters.since = expected_.query.filters.since;
     subject.query.filters.until = expected_.query.filters.until;
   }
-  const Query found = essence(subject.query);
+  Query found = essence(subject.query);
   const Query wanted = essence(expected_.query);
+  // A format that was recognised may be any, as it may differ between the files of one run.
+  if (found.reading.format == Format::automatic || wanted.reading.format == Format::automatic) {
+    found.reading.format = wanted.reading.format;
+  }
   if (found != wanted) {
     fail(name, " was saved with a different query (it differs in ", differences(found, wanted), ')',
          wanted == Query{} ? "; for it to bring its own, name it first" : "");

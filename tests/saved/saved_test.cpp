@@ -245,6 +245,17 @@ TEST_F(Saved, OnlyResultsOfOneQueryMerge) {
   expect_refusal("leaders", {{leaders}, {leaders, true}});
 }
 
+TEST_F(Saved, ANamedFormatMergesWithARecognisedOne) {
+  const auto saved_as = [&](Format format, std::string_view text) {
+    return Input{saved_text({.keys = {"a"}, .reading = {format}}, text)};
+  };
+  const Input named = saved_as(Format::json, "{\"a\":\"x\"}\n");
+  const Input recognised = saved_as(Format::automatic, "{\"a\":\"x\"}\n");
+  EXPECT_EQ(ask({}, {named, recognised}).rows, Rows{"2|x|"});
+  EXPECT_EQ(ask({}, {recognised, named}).rows, Rows{"2|x|"});
+  expect_refusal("it differs in --format)", {named, saved_as(Format::logfmt, "a=x b=y\n")});
+}
+
 TEST_F(Saved, ACompressedOneBringsItsQuery) {
   const std::string bytes = read_file(saved_text({.keys = {"2"}}, "a b\n"));
   const Input log{scratch.file(gzip("c b\n"))};
