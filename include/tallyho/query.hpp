@@ -17,11 +17,12 @@ enum class Format { automatic, fields, access, json, logfmt, csv, tsv, w3c };  /
 // How the bytes of an input become records and fields.
 struct Reading {
   Format format = Format::automatic;
-  std::string delimiter;   // One character of UTF-8, or any one byte.
-  std::string log_format;  // An nginx log_format or an Apache LogFormat.
-  std::string encoding;    // An iconv name.
-  bool header = true;      // Whether CSV and TSV have one.
-  bool strict = false;     // Fail on a record that does not parse, rather than skip it.
+  std::string delimiter;    // One character of UTF-8, or any one byte.
+  std::string log_format;   // An nginx log_format or an Apache LogFormat.
+  std::string encoding;     // An iconv name.
+  bool header = true;       // Whether CSV and TSV have one.
+  bool strict = false;      // Fail on a record that does not parse, rather than skip it.
+  std::string time_format;  // As for strptime(), with %f for a fraction. Times are then read in no other way.
 
   bool operator==(const Reading&) const = default;
 };

@@ -7,10 +7,10 @@
 #include <string_view>
 
 #include "values/digits.hpp"
+#include "values/scanner.hpp"
 
 namespace tallyho::formats {
 
-constexpr bool is_ascii_letter(char byte) { return (byte | 0x20) >= 'a' && (byte | 0x20) <= 'z'; }
 constexpr bool is_hex_digit(char byte) {
   return is_digit(byte) || ((byte | 0x20) >= 'a' && (byte | 0x20) <= 'f');
 }

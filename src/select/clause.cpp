@@ -186,7 +186,7 @@ std::string likely_slip(std::string_view source, std::span<const std::string> sa
   }
   if (clause.op.ends_with('~')) return likely_slip_in_pattern(trim_spaces(clause.value));
   if (!is_equality && !parse_decimal(trim_spaces(clause.value)) &&
-      parse_spelt_time(trim_spaces(clause.value), DateOrder::day_first)) {
+      parse_spelt_time(trim_spaces(clause.value))) {
     return "; --since and --until compare times";
   }
   return is_equality ? slip_in_equality(clause, samples) : "";

@@ -49,7 +49,11 @@ class ProjectionBuilder {
 
   void add_time() {
     Instant now = Instant::now();
-    if (!query_.filters.now.empty()) now = parse_time_bound(query_.filters.now, now);
+    if (!query_.filters.now.empty()) {
+      now = parse_time_bound(query_.filters.now, now);
+      projection_.time_style.reference = now.seconds;
+    }
+    projection_.time_style.format = TimeFormat::compile(query_.reading.time_format);
     if (!query_.filters.since.empty()) projection_.since = parse_time_bound(query_.filters.since, now);
     if (!query_.filters.until.empty()) projection_.until = parse_time_bound(query_.filters.until, now);
     projection_.bounds_as_written = concat(projection_.since ? "--since " + quote(query_.filters.since) : "",

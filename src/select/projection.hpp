@@ -90,6 +90,7 @@ struct Projection {
   std::vector<FieldFilter> field_filters;
 
   std::optional<ColumnRef> time;
+  TimeStyle time_style;  // What the options tell: --time-format and --now.
   std::optional<Instant> since;
   std::optional<Instant> until;
   std::string bounds_as_written;

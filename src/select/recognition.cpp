@@ -28,15 +28,15 @@ class WordCutter final : public input::Cutter {
 
 // Whether it is a full date and time, spelt out as logs do and not as a bare number.
 bool is_timestamp(std::string_view text) {
-  const std::optional<SpeltTime> time = parse_spelt_time(text, DateOrder::unknown);
-  return time && time->date_size != 0;
+  const std::optional<SpeltTime> time = parse_spelt_time(text);
+  return time && time->date_size != 0 && !time->date.in_doubt();
 }
 
 // The first few values of the query's time field. None if it starts with a timestamp, which spares every log
 // the work.
 std::vector<std::string> first_times(const Projection& projection, const formats::Layout& layout,
                                      const formats::Head& head, Budget& budget) {
-  constexpr size_t kWanted = 16;
+  constexpr size_t kWanted = 1024;
   constexpr size_t kLongestTime = 64;
   std::string_view text = head.lines().value_or(kMissing);
   text.remove_prefix(std::min(layout.header_size, text.size()));
@@ -84,7 +84,10 @@ std::unique_ptr<formats::Layout> recognize(const Projection& projection, std::st
   if (reads_values && !head.lines() && head.end == input::HeadEnd::more) return nullptr;
   std::unique_ptr<formats::Layout> layout = formats::recognize(projection.request, name, head.text, head.end);
   if (layout && projection.time) {
-    layout->style.times.numbers = evident_time_numbers(first_times(projection, *layout, head, budget));
+    TimeStyle& times = layout->style.times;
+    times.format = projection.time_style.format;
+    times.reference = projection.time_style.reference.or_else([&] { return head.changed; });
+    times.learn(first_times(projection, *layout, head, budget));
   }
   if (layout) learn_kinds(projection, name, head, *layout, budget);
   return layout;

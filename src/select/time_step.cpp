@@ -7,25 +7,37 @@
 namespace tallyho::select {
 namespace {
 
+// Why a text that spells a time gives none. To skip it would leave out some days of each month, or all
+// summer.
+std::string doubt_about(const SpeltTime& time, const TimeStyle& style) {
+  if (time.date.in_order(style.order)) {
+    return " names a zone that is not the local one, and such names are ambiguous; set TZ to the zone, as in "
+           "TZ=America/Los_Angeles, or give --time-format with the name as plain text";
+  }
+  const char* const parts =
+      time.date.year_may_be_first ? "the day, the month or the year" : "the day or the month";
+  return concat(
+      style.order == DateOrder::unknown ? concat(" is ambiguous: ", parts, " may come first")
+                                        : " has its day and month in another order than the first dates",
+      "; give the order with --time-format, in which %d is the day, %m the month, and %Y or %y the year");
+}
+
 void report_bad_time(std::string_view text, std::string_view record, BatchScope& scope) {
-  // To skip the dates whose order is in doubt would leave out some days of every month.
-  if (!parse_decimal(trim_spaces(text)) &&
-      (parse_spelt_time(text, DateOrder::day_first) || parse_spelt_time(text, DateOrder::month_first))) {
-    scope.problems.stop(record, concat(quote(text),
-                                       scope.style.times.order == DateOrder::unknown
-                                           ? " is ambiguous: the day or the month may come first"
-                                           : " has its day and month in another order than the first dates",
-                                       "; write the dates like 2024-01-31"));
+  const TimeStyle& style = scope.style.times;
+  if (const std::optional<SpeltTime> time = spelt_time(text, style)) {
+    scope.problems.stop(record, concat(quote(text), doubt_about(*time, style)));
     return;
   }
   ++scope.totals.skipped;
   ++scope.totals.times.unreadable;
   scope.problems.note(record, [&] {
     if (text.empty()) return std::string("the record has no time");
-    const bool among_dates = scope.style.times.numbers == TimeNumbers::dates;
-    return concat(
-        quote(text), " is not a time: expected ",
-        among_dates ? "a date like 2024, 20240131 or 2024-01-31" : "ISO 8601, access-log or Unix time");
+    if (style.format)
+      return concat(quote(text), " is not a time in the format ", quote(style.format->text()));
+    return concat(quote(text), " is not a time: expected ",
+                  style.numbers == TimeNumbers::dates ? "a date like 2024, 20240131 or 2024-01-31"
+                                                      : "ISO 8601, access-log or Unix time",
+                  "; --time-format reads others");
   });
 }
 

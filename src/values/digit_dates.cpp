@@ -23,10 +23,10 @@ std::optional<SpeltTime> parse_from_year(std::string_view digits) {
   constexpr size_t kToSeconds = kStartOfYear.size();
   const size_t size = digits.size();
   if (size == kToSeconds + 3) {
-    return parse_spelt_time(concat(digits.substr(0, kToSeconds), '.', digits.substr(kToSeconds)), {});
+    return parse_spelt_time(concat(digits.substr(0, kToSeconds), '.', digits.substr(kToSeconds)));
   }
   if (size < 4 || size > kToSeconds || size % 2 != 0) return std::nullopt;
-  return parse_spelt_time(concat(digits, kStartOfYear.substr(size)), {});
+  return parse_spelt_time(concat(digits, kStartOfYear.substr(size)));
 }
 
 // Also true of 240131 and 31012024, which could mean several dates and so are not read.

@@ -3,10 +3,28 @@
 #include <array>
 #include <cstdint>
 #include <limits>
+#include <optional>
+#include <string_view>
 
 namespace tallyho {
 
 constexpr int64_t kSecondsInDay = 86'400;
+
+// An abbreviation, such as CEST, or none.
+class ZoneName {
+ public:
+  ZoneName() = default;
+  explicit ZoneName(std::string_view letters) { letters.copy(letters_.data(), letters_.size()); }
+
+  explicit operator bool() const { return letters_[0] != 0; }
+  bool operator==(const ZoneName&) const = default;
+
+ private:
+  std::array<char, 4> letters_{};  // No zone in use has more.
+};
+
+// Whether the local zone calls its standard or its summer time so.
+bool is_local_zone_name(std::string_view word);
 
 // One thread's view of the local time zone. libc takes a lock for each conversion, so this asks it about
 // a stretch of three days at a time, in which the clock is taken to change at most once. It throws an Error
@@ -18,6 +36,7 @@ class LocalZone {
     int64_t begin;
     int64_t end;
     int32_t offset;
+    ZoneName name;
   };
 
   Period period(int64_t time) {
@@ -26,8 +45,8 @@ class LocalZone {
     if (stretch.index != index) stretch = look_up(index);
     const int64_t begin = index * kStretch;
     const int64_t change = begin + stretch.change;
-    return time < change ? Period{begin, change, stretch.before}
-                         : Period{change, begin + kStretch, stretch.after};
+    return time < change ? Period{begin, change, stretch.before, stretch.name_before}
+                         : Period{change, begin + kStretch, stretch.after, stretch.name_after};
   }
 
   int32_t offset(int64_t time) { return period(time).offset; }
@@ -39,6 +58,9 @@ class LocalZone {
     return after == before || offset(clock - after) != after ? clock - before : clock - after;
   }
 
+  // The same for a clock that names its zone. Nothing unless the local zone has that name in that year.
+  std::optional<int64_t> time_of(int64_t clock, ZoneName name);
+
  private:
   static constexpr int kStretchBits = 18;
   static constexpr int64_t kStretch = int64_t{1} << kStretchBits;
@@ -48,6 +70,8 @@ class LocalZone {
     int32_t change = 0;  // From its beginning.
     int32_t before = 0;
     int32_t after = 0;
+    ZoneName name_before;
+    ZoneName name_after;
   };
 
   Stretch look_up(int64_t index);

@@ -15,6 +15,15 @@ constexpr bool equal_ignoring_case(std::string_view left, std::string_view right
   return std::ranges::equal(left, right, {}, ascii_lower, ascii_lower);
 }
 
+constexpr bool is_ascii_letter(char byte) { return ascii_lower(byte) >= 'a' && ascii_lower(byte) <= 'z'; }
+
+// What a few digits spell.
+constexpr int small_number(std::string_view digits) {
+  int number = 0;
+  for (const char digit : digits) number = number * 10 + (digit - '0');
+  return number;
+}
+
 // Without the spaces, tabs and no-break spaces at either end.
 constexpr std::string_view trim_spaces(std::string_view text) {
   for (size_t size = 0; size != text.size() && !text.empty();) {
@@ -41,6 +50,8 @@ class Scanner {
 
   std::string_view rest() const { return rest_; }
   bool done() const { return rest_.empty(); }
+
+  bool at_word_end() const { return done() || (!is_digit(rest_[0]) && !is_ascii_letter(rest_[0])); }
 
   bool skip(std::string_view prefix) {
     if (done() || rest_[0] != prefix[0] || (prefix.size() > 1 && !rest_.starts_with(prefix))) return false;
@@ -70,10 +81,7 @@ class Scanner {
     return static_cast<uint32_t>(value);
   }
 
-  std::string_view letters() {
-    return take_while([](char byte) { return ascii_lower(byte) >= 'a' && ascii_lower(byte) <= 'z'; },
-                      std::string_view::npos);
-  }
+  std::string_view letters() { return take_while(is_ascii_letter, std::string_view::npos); }
 
  private:
   std::string_view take(size_t size) {

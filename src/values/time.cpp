@@ -56,9 +56,25 @@ size_t TimeReader::slot_of(const ShortText& date) {
   return (date.low * 0x9E37'79B9'7F4A'7C15 + date.high * 0xC2B2'AE3D'27D4'EB4F) >> (64 - kDateBits);
 }
 
-inline int64_t TimeReader::time_of(int32_t day, int32_t second, std::optional<int32_t> offset) {
-  const int64_t clock = day * kSecondsInDay + second;
-  return offset || style_.utc ? clock - offset.value_or(0) : local_.time_of(clock);
+inline std::optional<int64_t> TimeReader::time_of(int64_t clock, const WrittenZone& zone) {
+  if (zone.name) return local_.time_of(clock, zone.name);
+  return zone.offset || style_.utc ? clock - zone.offset.value_or(0) : local_.time_of(clock);
+}
+
+// The latest that a time without a year may show. The day's grace is for clocks in other zones.
+int64_t TimeReader::latest_clock() {
+  const int64_t latest = (style_.reference ? *style_.reference : Instant::now().seconds) + kSecondsInDay;
+  return latest + (style_.utc ? 0 : local_.offset(latest));
+}
+
+inline std::optional<Instant> TimeReader::settle(std::string_view padded, int32_t day,
+                                                 const SpeltTime& time) {
+  const std::optional<int64_t> seconds = time_of(day * kSecondsInDay + time.second, time.zone);
+  if (!seconds) return std::nullopt;
+  // Where times are far apart, the next would not be in the same hour.
+  constexpr int64_t kNear = 600;
+  if (std::abs(std::exchange(previous_, *seconds) - *seconds) < kNear) remember_hour(padded, day, time);
+  return Instant{*seconds, time.nanoseconds};
 }
 
 std::optional<Instant> TimeReader::read_changed(std::string_view padded) {
@@ -66,56 +82,78 @@ std::optional<Instant> TimeReader::read_changed(std::string_view padded) {
   if (padded.size() < date_size_ + kClockSize) return read_afresh(padded);
   const ShortText date(padded.data(), date_size_);
   const size_t slot = slot_of(date);
-  const int32_t second = read_clock(padded.data() + date_size_);
-  if (date_texts_[slot] != date || second < 0) return read_afresh(padded);
+  SpeltTime time{.second = read_clock(load<uint64_t>(padded.data() + date_size_)),
+                 .zone = zone_,
+                 .minutes_at = date_size_ + 3};
+  if (date_texts_[slot] != date || time.second < 0) return read_afresh(padded);
 
   Scanner text(padded.substr(date_size_ + kClockSize));
-  const uint32_t nanoseconds = text.skip(".") || text.skip(",") ? text.billionths() : 0;
+  if (text.skip(".") || text.skip(",")) {
+    const size_t size = text.rest().size();
+    time.nanoseconds = text.billionths();
+    time.fraction_size = size - text.rest().size();
+  }
   const std::string_view zone = text.rest();
   if (zone.size() > ShortText::kLongest || ShortText(zone.data(), zone.size()) != zone_text_) {
     return read_afresh(padded);
   }
-  const int64_t time = time_of(days_[slot], second, zone_offset_);
-  const bool whole_seconds = date_size_ + kClockSize + zone.size() == padded.size();
-  if (whole_seconds && (zone_offset_ || style_.utc) && padded.size() <= sizeof(Latest::Words)) {
-    remember(padded, time - second);
-  }
-  return Instant{time, nanoseconds};
-}
-
-void TimeReader::remember(std::string_view padded, int64_t midnight) {
-  if (padded.size() != latest_.size) {
-    std::array<char, sizeof(Latest::Words)> mask{};
-    std::fill_n(mask.begin(), padded.size(), '\xFF');
-    std::fill_n(&mask[date_size_], kClockSize, 0);
-    latest_ = {.size = padded.size(), .mask = load<Latest::Words>(mask.data())};
-  }
-  latest_.text = load<Latest::Words>(padded.data());
-  latest_.midnight = midnight;
+  return settle(padded, days_[slot], time);
 }
 
 std::optional<Instant> TimeReader::read_afresh(std::string_view padded) {
-  std::optional<SpeltTime> time = parse_digit_date(padded, style_.numbers);
-  if (!time && !std::ranges::all_of(trim_spaces(padded), is_digit)) {
-    time = parse_spelt_time(padded, style_.order);
+  const std::optional<SpeltTime> time = spelt_time(padded, style_);
+  if (!time)
+    return style_.format || style_.numbers == TimeNumbers::dates ? std::nullopt : read_unix_time(padded);
+  const std::optional<WrittenDate> date = time->date.in_order(style_.order);
+  if (!date) return std::nullopt;
+  const int64_t latest = date->year == WrittenDate::kNoYear ? latest_clock() : 0;
+  const auto day_with = [&](int64_t second) {
+    return date->days(static_cast<int32_t>((latest - second) / kSecondsInDay));
+  };
+  const int32_t day = day_with(0);
+  // On one date the year depends on the clock, so nothing can be remembered.
+  if (day != day_with(kSecondsInDay)) {
+    return time_of(day_with(time->second) * kSecondsInDay + time->second, time->zone)
+        .transform([&](int64_t seconds) { return Instant{seconds, time->nanoseconds}; });
   }
-  if (!time) return style_.numbers == TimeNumbers::dates ? std::nullopt : read_unix_time(padded);
-  const bool short_parts = std::max(time->date_size, time->zone_size) <= ShortText::kLongest;
-  if (time->date_size != 0 && short_parts) {
-    date_size_ = time->date_size;
-    latest_ = {};
-    const ShortText date(padded.data(), date_size_);
-    date_texts_[slot_of(date)] = date;
-    days_[slot_of(date)] = time->day;
-    zone_text_ = ShortText(padded.data() + padded.size() - time->zone_size, time->zone_size);
-    zone_offset_ = time->offset;
-  }
-  return Instant{time_of(time->day, time->second, time->offset), time->nanoseconds};
+  remember_parts(padded, day, *time);
+  return settle(padded, day, *time);
+}
+
+void TimeReader::remember_parts(std::string_view padded, int32_t day, const SpeltTime& time) {
+  if (time.date_size == 0 || std::max(time.date_size, time.zone_size) > ShortText::kLongest) return;
+  date_size_ = time.date_size;
+  const ShortText date(padded.data(), date_size_);
+  date_texts_[slot_of(date)] = date;
+  days_[slot_of(date)] = day;
+  zone_text_ = ShortText(padded.data() + padded.size() - time.zone_size, time.zone_size);
+  zone_ = time.zone;
+}
+
+void TimeReader::remember_hour(std::string_view padded, int32_t day, const SpeltTime& time) {
+  const bool fits = time.minutes_at != 0 && time.fraction_size <= 9 && padded.size() <= sizeof(Hour::Words);
+  if (!fits || time.second == kSecondsInDay) return;
+  const int64_t clock = day * kSecondsInDay + time.second - time.second % 3600;
+  const std::optional<int64_t> start = time_of(clock, time.zone);
+  // Some zones change their clocks within an hour.
+  if (!start || time_of(clock + 3599, time.zone) != *start + 3599) return;
+  std::array<char, sizeof(Hour::Words)> mask{};
+  std::fill_n(mask.begin(), padded.size(), '\xFF');
+  std::fill_n(&mask[time.minutes_at], 5, 0);
+  if (time.fraction_size != 0) std::fill_n(&mask[time.minutes_at + 6], time.fraction_size, 0);
+  hour_ = {
+      .size = padded.size(),
+      .text = load<Hour::Words>(padded.data()),
+      .mask = load<Hour::Words>(mask.data()),
+      .minutes_at = time.minutes_at,
+      .fraction_mask = time.fraction_size >= 8 ? UINT64_MAX : (uint64_t{1} << 8 * time.fraction_size) - 1,
+      .ninth_mask = static_cast<uint8_t>(time.fraction_size == 9 ? 0xFF : 0),
+      .start = *start};
 }
 
 // Unix times now have 10, 13, 16 or 19 digits.
 std::optional<Instant> TimeReader::read_digits(std::string_view padded) {
-  if (padded.size() < 10 || style_.numbers == TimeNumbers::dates) return read_afresh(padded);
+  if (padded.size() < 10 || style_.format || style_.numbers == TimeNumbers::dates) return read_afresh(padded);
   Scanner text(padded.substr(8));
   const std::string_view more = text.digits(11);
   uint64_t count = eight_digits(digit_values(load<uint64_t>(padded.data())));
@@ -129,7 +167,8 @@ Instant parse_time_bound(std::string_view text, Instant now) {
   const std::string padded = concat(text, std::string(kPadding, ' '));
   // A short number is a year or a span without its unit, and hardly a second of 1970.
   const bool short_number = text.size() < 8 && parse_decimal(text).has_value();
-  const std::optional<Instant> instant = TimeReader().read({padded.data(), text.size()});
+  const std::optional<Instant> instant =
+      TimeReader({.reference = now.seconds}).read({padded.data(), text.size()});
   if (instant && !short_number) return *instant;
   try {
     return {now.seconds - parse_span(text).count(), now.nanoseconds};

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <utility>
 
 #include "base/bytes.hpp"
 #include "values/digits.hpp"
@@ -23,18 +24,20 @@ struct Instant {
   auto operator<=>(const Instant&) const = default;  // NOLINT(modernize-use-nullptr): misfires on <=>.
 };
 
-// One thread's reader. It remembers the dates and the zone that it has read, as they were spelt, so that
-// most times need only their HH:MM:SS converted.
+// One thread's reader. In a log, a time mostly differs from the one before only from its minutes on, and then
+// no more is converted. Failing that, the reader remembers dates and a zone as they were spelt.
 class TimeReader {
  public:
-  explicit TimeReader(const TimeStyle& style = {}) : style_(style) {}
+  explicit TimeReader(TimeStyle style = {}) : style_(std::move(style)) {}
 
   std::optional<Instant> read(std::string_view padded) {
-    const int32_t second = read_clock(padded.data() + date_size_);
-    if (padded.size() != latest_.size || !latest_.matches(padded.data()) || second < 0) {
-      return read_changed(padded);
-    }
-    return Instant{latest_.midnight + second};
+    if (padded.size() != hour_.size || !hour_.matches(padded.data())) return read_changed(padded);
+    const char* const minutes = padded.data() + hour_.minutes_at;
+    const int32_t second = read_clock(load<uint64_t>(minutes) << 24 | load<uint32_t>("00:"));
+    const uint64_t fraction = digit_values(load<uint64_t>(minutes + 6)) & hour_.fraction_mask;
+    const uint32_t ninth = (static_cast<uint8_t>(minutes[14]) ^ '0') & hour_.ninth_mask;
+    if (second < 0 || non_digits(fraction) != 0 || ninth > 9) return read_changed(padded);
+    return Instant{hour_.start + second, static_cast<uint32_t>(eight_digits(fraction)) * 10 + ninth};
   }
 
  private:
@@ -50,13 +53,13 @@ class TimeReader {
     uint64_t high = 0;
   };
 
-  // The latest time with whole seconds and an offset. In a log, the next mostly differs only in its clock.
-  struct Latest {
-    using Words = std::array<uint64_t, 4>;
+  // The text of a recent time, which stands for all of its hour.
+  struct Hour {
+    using Words = std::array<uint64_t, 5>;
 
     bool matches(const char* padded) const {
       uint64_t differences = 0;
-#pragma GCC unroll 4
+#pragma GCC unroll 5
       for (size_t i = 0; i < text.size(); ++i) {
         differences |= (load<uint64_t>(padded + 8 * i) ^ text[i]) & mask[i];
       }
@@ -65,15 +68,18 @@ class TimeReader {
 
     size_t size = SIZE_MAX;
     Words text{};
-    Words mask{};  // Of all but the clock.
-    int64_t midnight = 0;
+    Words mask{};  // Of all but MM:SS and the digits of the fraction.
+    size_t minutes_at = 0;
+    uint64_t fraction_mask = 0;  // Of its first eight digits.
+    uint8_t ninth_mask = 0;
+    int64_t start = 0;
   };
 
   static constexpr int kDateBits = 7;
 
   // The second of the day that HH:MM:SS stands for, or -1.
-  static int32_t read_clock(const char* text) {
-    const uint64_t values = load<uint64_t>(text) ^ load<uint64_t>("00:00:00");
+  static int32_t read_clock(uint64_t text) {
+    const uint64_t values = text ^ load<uint64_t>("00:00:00");
     const uint64_t pairs = values * 10 + (values >> 8);
     const auto hour = static_cast<uint8_t>(pairs);
     const auto minute = static_cast<uint8_t>(pairs >> 24);
@@ -82,19 +88,23 @@ class TimeReader {
     return well_formed && hour < 24 && minute < 60 && second < 60 ? (hour * 60 + minute) * 60 + second : -1;
   }
 
-  std::optional<Instant> read_changed(std::string_view padded);
-  void remember(std::string_view padded, int64_t midnight);
-
   static size_t slot_of(const ShortText& date);
+
+  std::optional<Instant> read_changed(std::string_view padded);
   std::optional<Instant> read_digits(std::string_view padded);
   std::optional<Instant> read_afresh(std::string_view padded);
-  int64_t time_of(int32_t day, int32_t second, std::optional<int32_t> offset);
+  std::optional<Instant> settle(std::string_view padded, int32_t day, const SpeltTime& time);
+  void remember_parts(std::string_view padded, int32_t day, const SpeltTime& time);
+  void remember_hour(std::string_view padded, int32_t day, const SpeltTime& time);
+  std::optional<int64_t> time_of(int64_t clock, const WrittenZone& zone);
+  int64_t latest_clock();
 
   TimeStyle style_;
+  Hour hour_;
+  int64_t previous_ = 0;  // The latest time that was not in `hour_`.
   size_t date_size_ = 0;  // Of the latest time that had a date, a clock and a zone apart.
-  Latest latest_;
   ShortText zone_text_;
-  std::optional<int32_t> zone_offset_;
+  WrittenZone zone_;
   std::array<ShortText, 1 << kDateBits> date_texts_;
   std::array<int32_t, 1 << kDateBits> days_{};
   LocalZone local_;

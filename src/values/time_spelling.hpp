@@ -3,10 +3,8 @@
 //   2024-01-31T23:00:00.5+01:00    ISO 8601, also with a space for the T, without marks, or cut short
 //   [31/Jan/2024:23:00:00 +0100]   access logs, with or without the brackets
 //   Wed, 31 Jan 2024 23:00:00 GMT    Wed Jan 31 23:00:00 2024    January 31, 2024 11:00 PM
-//   2024/1/31 23:00    31.01.2024    31/01/2024    1/31/2024
-//
-// What could mean two things is not read: 01/02/2024 unless the order is known, a year of two digits, a
-// zone's name other than UTC.
+//   2024/1/31 23:00    31.01.2024    31/01/2024    1/31/24    31-Jan-24
+//   Jan 31 23:00:00    01-31 23:00:00.000    0131 23:00:00.000000    syslog, Android and klog, without a year
 #pragma once
 
 #include <cstddef>
@@ -14,16 +12,22 @@
 #include <optional>
 #include <string_view>
 
+#include "values/time_date.hpp"
+#include "values/time_zones.hpp"
+
 namespace tallyho {
 
-// Of a date that ends with its year, such as 01/02/2024 or 01-02-2024.
-enum class DateOrder : uint8_t { unknown, day_first, month_first };
-
+// What a text says. Which instant that is may depend on a TimeStyle.
 struct SpeltTime {
-  int32_t day = 0;     // Since the epoch.
+  WrittenDate date;
   int32_t second = 0;  // Of the day.
   uint32_t nanoseconds = 0;
-  std::optional<int32_t> offset;
+  WrittenZone zone;
+
+  // Where the text has MM:SS, which is never at its start, and how many digits follow that and a decimal
+  // mark.
+  size_t minutes_at = 0;
+  size_t fraction_size = 0;
 
   // Where the text is a date, then HH:MM:SS with any fraction, then a zone, and each part reads the same
   // whatever the others are: the sizes of the first and the last. Otherwise both are 0.
@@ -31,9 +35,10 @@ struct SpeltTime {
   size_t zone_size = 0;
 };
 
-std::optional<SpeltTime> parse_spelt_time(std::string_view text, DateOrder order);
+// Nothing unless the whole text is a time, in some order of its date.
+std::optional<SpeltTime> parse_spelt_time(std::string_view text);
 
-// The only order in which the text is a time, if there is just one.
-DateOrder evident_date_order(std::string_view text);
+// The size of the date and time of day that a line starts with, or 0.
+size_t spelt_time_size(std::string_view line);
 
 }  // namespace tallyho

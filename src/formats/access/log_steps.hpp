@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "formats/access/log_syntax.hpp"
-#include "formats/access/log_time_pattern.hpp"
 #include "formats/literal.hpp"
+#include "values/time_pattern.hpp"
 
 namespace tallyho::formats {
 

@@ -65,10 +65,6 @@ char TableBody::decimal_mark() const {
   return agreed_hint(evident_decimal_mark).value_or(separator == ',' ? '.' : separator == ';' ? ',' : '\0');
 }
 
-DateOrder TableBody::date_order() const {
-  return agreed_hint(evident_date_order).value_or(DateOrder::unknown);
-}
-
 // A spreadsheet saves a date that has lost its format as a number of days, which would be read as a Unix
 // time.
 bool TableBody::holds_day_numbers(size_t place) const {

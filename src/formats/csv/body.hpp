@@ -21,8 +21,6 @@ class TableBody {
   // The mark that the wanted columns' numbers show. If none shows it, '.' goes with commas and ',' with
   // semicolons. 0 if they disagree or the separator is another.
   char decimal_mark() const;
-  // The order of day and month that the wanted columns' dates show, if they agree.
-  DateOrder date_order() const;
 
   // A note for each sign that the table may not be read as the user expects.
   std::vector<std::string> notes(const Request& request) const;

@@ -148,7 +148,6 @@ std::unique_ptr<Layout> layout_below(const std::optional<HeadRow>& header, const
   }
   const TableBody body(table, header, layout->filter(), wanted);
   if (request.needs_numbers) layout->style.decimal_mark = body.decimal_mark();
-  if (request.needs_time) layout->style.times.order = body.date_order();
   std::ranges::move(body.notes(request), std::back_inserter(layout->notes));
   return layout;
 }

@@ -1,12 +1,11 @@
-#include "formats/access/log_time_pattern.hpp"
+#include "values/time_pattern.hpp"
 
 #include <algorithm>
 #include <utility>
 
-#include "formats/strings.hpp"
 #include "values/scanner.hpp"
 
-namespace tallyho::formats {
+namespace tallyho {
 namespace {
 
 struct ConversionRule {
@@ -35,6 +34,9 @@ constexpr auto kConversionRules = std::to_array<ConversionRule>({
     {"P", TimePart::half_of_day},
     {"M", TimePart::minute, 2},
     {"S", TimePart::second, 2},
+    {"f", TimePart::fraction, 9},  // As in Python, date and Ruby.
+    {"N", TimePart::fraction, 9},
+    {"L", TimePart::fraction, 9},
     {"z", TimePart::offset},
     {"Z", TimePart::zone_name},
     {"s", TimePart::unix_seconds, 10},
@@ -78,8 +80,16 @@ std::string_view take_number(Scanner& text, size_t digits) {
   return text.digits(digits);
 }
 
+std::string_view take_fraction(Scanner& text) {
+  Scanner ahead = text;
+  const std::string_view digits = ahead.one_of(".,") != 0 ? ahead.digits() : "";
+  if (!digits.empty()) text = ahead;
+  return digits;
+}
+
 std::string_view take_offset(Scanner& text) {
   const char* const begin = text.rest().data();
+  if (text.skip("Z")) return {begin, 1};
   if (text.one_of("+-") == 0 || text.digits(2).size() != 2) return {};
   if (Scanner ahead = text; ahead.skip(":") && ahead.digits(2).size() == 2) {
     text = ahead;
@@ -107,7 +117,8 @@ std::string_view take_time_part(Scanner& text, TimePart part, size_t digits) {
 
 // The zone that plain text behind a clock states, as in "%TZ" or "%T +0100".
 std::string stated_offset(std::string_view behind_clock) {
-  Scanner text(without_leading(behind_clock, ".0 "));
+  Scanner text(behind_clock);
+  text.skip_all(".0 ");
   const std::string_view word = text.letters();
   const bool utc = word == "Z" || word == "UTC" || word == "GMT";
   if (!utc && !word.empty()) return {};
@@ -135,16 +146,30 @@ std::optional<TimePattern> TimePattern::compile(std::string_view format, std::st
   return pattern;
 }
 
+std::optional<TimePattern> TimePattern::compile_for_input(std::string_view format) {
+  std::optional<TimePattern> pattern = format.contains('%') ? compile(format, {}) : std::nullopt;
+  if (!pattern) return pattern;
+  pattern->loose_spaces_ = true;
+  for (Conversion& conversion : pattern->conversions_) {
+    const bool is_seconds = conversion.part == TimePart::second || conversion.part == TimePart::unix_seconds;
+    conversion.may_have_fraction = is_seconds && conversion.after.find_first_of(".,") != 0;
+  }
+  return pattern;
+}
+
 // NOLINTNEXTLINE(misc-no-recursion): shorthands nest two deep.
 bool TimePattern::append(std::string_view format) {
   while (!format.empty()) {
     if (format[0] != '%' || format.starts_with("%%")) {
-      (conversions_.empty() ? before_ : conversions_.back().after) +=
-          take_front(format, format[0] == '%' ? 2 : 1)[0];
+      (conversions_.empty() ? before_ : conversions_.back().after) += format[0];
+      format.remove_prefix(format[0] == '%' ? 2 : 1);
       continue;
     }
-    format = without_leading(format.substr(1), "-_0^#EO");  // Flags change only the padding and the case.
-    const std::string_view name = take_front(format, 1);
+    // Flags and widths change only the padding and the case.
+    const size_t letter = format.find_first_not_of("-_^#EO:0123456789", 1);
+    if (letter == std::string_view::npos) return false;
+    const std::string_view name = format.substr(letter, 1);
+    format.remove_prefix(letter + 1);
     const auto* shorthand =
         std::ranges::find_if(kShorthands, [&](const auto& known) { return known.first == name; });
     if (shorthand != kShorthands.end()) {
@@ -158,13 +183,28 @@ bool TimePattern::append(std::string_view format) {
   return true;
 }
 
+bool TimePattern::skip_literal(Scanner& text, std::string_view literal) const {
+  if (!loose_spaces_) return literal.empty() || text.skip(literal);
+  for (const char byte : literal) {
+    if (byte == ' ') {
+      text.skip_all(" \t");
+    } else if (!text.skip({&byte, 1})) {
+      return false;
+    }
+  }
+  return true;
+}
+
 const char* TimePattern::match(const char* begin, const char* end, TimeParts* parts) const {
   Scanner text({begin, end});
-  if (!before_.empty() && !text.skip(before_)) return nullptr;
+  if (!skip_literal(text, before_)) return nullptr;
   for (const Conversion& conversion : conversions_) {
     const std::string_view value = take_time_part(text, conversion.part, conversion.digits);
-    if (value.empty() || (!conversion.after.empty() && !text.skip(conversion.after))) return nullptr;
-    if (parts != nullptr) parts->offer(conversion.part, value);
+    const std::string_view fraction = conversion.may_have_fraction ? take_fraction(text) : "";
+    if (value.empty() || !skip_literal(text, conversion.after)) return nullptr;
+    if (parts == nullptr) continue;
+    parts->offer(conversion.part, value);
+    if (!fraction.empty()) parts->offer(TimePart::fraction, fraction);
   }
   if (parts != nullptr) parts->offer(TimePart::zone_name, offset_);
   return text.rest().data();
@@ -176,4 +216,4 @@ uint32_t TimePattern::parts() const {
   return bits;
 }
 
-}  // namespace tallyho::formats
+}  // namespace tallyho

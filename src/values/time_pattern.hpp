@@ -1,4 +1,5 @@
-// The format of one of Apache's %{...}t: that of strftime(), or a word such as msec_frac.
+// A format of strftime(), as --time-format and Apache's %{...}t take it. Apache also has words, such as
+// msec_frac.
 #pragma once
 
 #include <array>
@@ -8,7 +9,9 @@
 #include <string_view>
 #include <vector>
 
-namespace tallyho::formats {
+#include "values/scanner.hpp"
+
+namespace tallyho {
 
 enum class TimePart : uint8_t {
   year,
@@ -53,6 +56,9 @@ class TimePattern {
   // Nothing unless the format has conversions, and all are known. `after` follows it in the log format.
   static std::optional<TimePattern> compile(std::string_view format, std::string_view after);
 
+  // The same, as strptime() takes it: a space stands for any number of blanks. Seconds may have a fraction.
+  static std::optional<TimePattern> compile_for_input(std::string_view format);
+
   // Returns the end of the time that starts at `begin`, or null. Offers its parts, if they are wanted.
   const char* match(const char* begin, const char* end, TimeParts* parts = nullptr) const;
 
@@ -64,13 +70,16 @@ class TimePattern {
     TimePart part;
     size_t digits;  // The most that it has, or 0 for a word.
     std::string after;
+    bool may_have_fraction = false;
   };
 
   bool append(std::string_view format);
+  bool skip_literal(Scanner& text, std::string_view literal) const;
 
   std::string before_;
   std::vector<Conversion> conversions_;
   std::string offset_;  // The zone, if the format states it as plain text.
+  bool loose_spaces_ = false;
 };
 
-}  // namespace tallyho::formats
+}  // namespace tallyho
