@@ -19,8 +19,9 @@ constexpr std::string_view kTagline = "the exact top N of huge logs and text, in
 constexpr std::string_view kSynopsis = "tallyho [OPTIONS] [FILE...]";
 constexpr std::string_view kDescription =
     "Counts lines, fields or words, and prints the most frequent. With no FILE, or with -, it reads standard "
-    "input. It recognises access logs, JSON Lines, logfmt, CSV, TSV and W3C logs, compressed with gzip, "
-    "zstd, xz or bzip2 or not at all. Every result is exact, whatever the memory and the number of threads.";
+    "input. It recognises the logs of web servers, proxies and load balancers, JSON Lines, logfmt, CSV, TSV, "
+    "and W3C and Zeek logs, compressed with gzip, zstd, xz or bzip2 or not at all. Every result is exact, "
+    "whatever the memory and the number of threads.";
 
 constexpr size_t kShortExamples = 4;
 constexpr auto kExamples = std::to_array<Entry>({

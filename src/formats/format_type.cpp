@@ -9,6 +9,7 @@
 #include "formats/guess.hpp"
 #include "formats/json/json.hpp"
 #include "formats/logfmt/logfmt.hpp"
+#include "formats/named/types.hpp"
 #include "formats/w3c/w3c.hpp"
 #include "tallyho/formats.hpp"
 
@@ -17,7 +18,7 @@ namespace tallyho::formats {
 std::span<const FormatType> format_types() {
   // Help lists them in this order, and of two that fit equally many lines the earlier is chosen.
   // clang-format off
-  static constexpr auto kTypes = std::to_array<FormatType>({
+  static constexpr auto kTypes = with_named_types({
       {.name = "auto", .saved_id = 0, .layout = guessed_layout},
       {.name = "fields", .saved_id = 1, .layout = fields_layout, .reads_head = false,
        .time_names = {}, .listing = Listing::numbers},
@@ -33,6 +34,8 @@ std::span<const FormatType> format_types() {
        .extension = ".tsv", .listing = Listing::columns},
       {.name = "w3c", .saved_id = 7, .layout = w3c_layout,
        .has_signature = has_w3c_header, .takes_delimiter = false},
+      {.name = "zeek", .saved_id = 10, .layout = zeek_layout,
+       .has_signature = has_zeek_header, .takes_delimiter = false},
   });
   // clang-format on
   return kTypes;

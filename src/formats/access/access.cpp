@@ -23,10 +23,6 @@ namespace {
 
 enum class AccessVariable { vhost, ip, user, time, request, status, bytes, referer, agent };
 
-std::vector<std::string> access_variables() {
-  return {"vhost", "ip", "user", "time", "request", "status", "bytes", "referer", "agent"};
-}
-
 // Where the time and the request are, in a line that parses.
 struct Anchors {
   const char* time;
@@ -35,6 +31,8 @@ struct Anchors {
   const char* request_end;  // Its closing quote, which a space and the status follow.
 
   const char* status() const { return request_end + 2; }
+  // A status has three digits, unless it is "-" or "0".
+  size_t status_size() const { return is_digit(status()[1]) ? 3 : 1; }
 };
 
 // Finds a time of any form, in brackets or not, that ends shortly before `quote`.
@@ -67,7 +65,7 @@ inline bool find_time(const char* line, const char* quote, Anchors& anchors) {
 HWY_BEFORE_NAMESPACE();
 namespace tallyho::formats::HWY_NAMESPACE {
 
-HWY_INLINE bool find_anchors(std::string_view line, Anchors& anchors) {
+HWY_INLINE bool find_anchors(std::string_view line, bool needs_status, Anchors& anchors) {
   const char* const end = end_of(line);
   const char* quote = find_byte<2>(line.data(), end, '"');
   while (HWY_UNLIKELY(quote != end && !find_time(line.data(), quote, anchors))) {
@@ -80,12 +78,19 @@ HWY_INLINE bool find_anchors(std::string_view line, Anchors& anchors) {
     if (end - quote < 2) return false;
   } while (HWY_UNLIKELY(quote[1] != ' '));
   anchors.request_end = quote;
-  return starts_with_status(anchors.status(), end);
+  if (HWY_LIKELY(starts_with_status(anchors.status(), end))) return true;
+  const std::string_view tail(anchors.status(), end);
+  return !needs_status && (tail.starts_with("- ") || tail.starts_with("0 "));
 }
 
 bool has_anchors(std::string_view line) {
   Anchors anchors{};
-  return find_anchors(line, anchors);
+  return find_anchors(line, true, anchors);
+}
+
+std::string_view find_tail(std::string_view line) {
+  Anchors anchors{};
+  return find_anchors(line, false, anchors) ? std::string_view(anchors.status(), end_of(line)) : kMissing;
 }
 
 HWY_INLINE Client client_of(std::string_view line, const Anchors& anchors) {
@@ -107,8 +112,8 @@ HWY_INLINE Client client_of(std::string_view line, const Anchors& anchors) {
   return split_client({line.data(), end});
 }
 
-HWY_INLINE std::string_view bytes_after(const char* status, const char* end) {
-  const char* const start = status + 4;
+HWY_INLINE std::string_view bytes_after(std::string_view status, const char* end) {
+  const char* const start = end_of(status) + 1;
   if (start >= end || start[-1] != ' ' || !(is_digit(*start) || *start == '-')) return kMissing;
   return {start, find_byte(start, end, ' ')};
 }
@@ -129,8 +134,8 @@ HWY_INLINE std::string_view value_of(std::string_view line, const Anchors& ancho
   if constexpr (kVariable == user) return client_of(line, anchors).user;
   if constexpr (kVariable == time) return {anchors.time, anchors.time_end};
   if constexpr (kVariable == request) return {anchors.request, anchors.request_end};
-  if constexpr (kVariable == status) return {anchors.status(), 3};
-  if constexpr (kVariable == bytes) return bytes_after(anchors.status(), end_of(line));
+  if constexpr (kVariable == status) return {anchors.status(), anchors.status_size()};
+  if constexpr (kVariable == bytes) return bytes_after(value_of<status>(line, anchors), end_of(line));
   if constexpr (kVariable == referer) return quoted_after(value_of<bytes>(line, anchors), 1, end_of(line));
   if constexpr (kVariable == agent) return quoted_after(value_of<referer>(line, anchors), 2, end_of(line));
 }
@@ -143,17 +148,29 @@ void fill_column(const RecordBatch& batch, const Anchors* anchors, Column& colum
   }
 }
 
-void parse_access(RecordBatch& batch, std::span<const Derivation> derivations) {
+// `tails` is null for a plain access log.
+void parse_access(RecordBatch& batch, std::span<const Derivation> derivations, Column* tails,
+                  Arena& scratch) {
   using enum AccessVariable;
   static constexpr std::array kFillers{fill_column<vhost>, fill_column<ip>,      fill_column<user>,
                                        fill_column<time>,  fill_column<request>, fill_column<status>,
                                        fill_column<bytes>, fill_column<referer>, fill_column<agent>};
   std::array<Anchors, kBatchSize> anchors;
   for (size_t i = 0, size = batch.size; i < size; ++i) {
-    batch.verdicts[i] = find_anchors(batch.records[i], anchors[i]) ? Verdict::parsed : Verdict::bad;
+    const bool parsed = find_anchors(batch.records[i], tails == nullptr, anchors[i]);
+    batch.verdicts[i] = parsed ? Verdict::parsed : Verdict::bad;
+  }
+  for (size_t i = 0; tails != nullptr && i < batch.size; ++i) {
+    const bool parsed = batch.verdicts[i] == Verdict::parsed;
+    (*tails)[i] = parsed ? std::string_view(anchors[i].status(), end_of(batch.records[i])) : kMissing;
   }
   for (const Derivation& field : derivations) {
-    kFillers[field.variable](batch, anchors.data(), batch.columns[field.column]);
+    Column& column = batch.columns[field.column];
+    kFillers[field.variable](batch, anchors.data(), column);
+    if (AccessVariable(field.variable) == ip) {
+      take_part(FieldPart::address, {column.data(), batch.size}, scratch);
+    }
+    field.apply(batch, scratch);
   }
 }
 
@@ -167,16 +184,11 @@ namespace {
 class AccessParser : public LogParser {
  public:
   AccessParser(const FormatType& type, const Request& request)
-      : LogParser(request), derivations_(derive_fields(type, request, access_variables())) {
-    for (Derivation& field : derivations_) {
-      if (AccessVariable(field.variable) == AccessVariable::ip) field.parts.push_back(FieldPart::address);
-    }
-  }
+      : LogParser(request), derivations_(derive_fields(type, request, access_variables())) {}
 
  private:
   void parse_names(RecordBatch& batch, Arena& scratch) override {
-    TALLYHO_DISPATCH(parse_access)(batch, derivations_);
-    for (const Derivation& field : derivations_) field.apply(batch, scratch);
+    TALLYHO_DISPATCH(parse_access)(batch, derivations_, nullptr, scratch);
   }
 
   std::vector<Derivation> derivations_;
@@ -185,6 +197,17 @@ class AccessParser : public LogParser {
 }  // namespace
 
 bool is_access_line(std::string_view line) { return TALLYHO_DISPATCH(has_anchors)(line); }
+
+std::vector<std::string> access_variables() {
+  return {"vhost", "ip", "user", "time", "request", "status", "bytes", "referer", "agent"};
+}
+
+std::string_view access_tail(std::string_view line) { return TALLYHO_DISPATCH(find_tail)(line); }
+
+void parse_access_fronts(RecordBatch& batch, std::span<const Derivation> fields, Column& tails,
+                         Arena& scratch) {
+  TALLYHO_DISPATCH(parse_access)(batch, fields, &tails, scratch);
+}
 
 std::unique_ptr<Layout> access_layout(const FormatType& type, const Request& request, const Head& /*head*/) {
   if (!request.reading.log_format.empty()) {

@@ -54,6 +54,10 @@ Client split_client(std::string_view text) {
   if (const size_t dash = hosts.find(" - "); dash != std::string_view::npos) {
     client.user = hosts.substr(dash + 3);
     if (client.user.starts_with("- ")) client.user.remove_prefix(2);  // The first dash was an empty list.
+    // Older versions of ingress-nginx repeat the address: ADDRESS - [ADDRESS] - USER.
+    if (const size_t close = client.user.find("] - "); client.user.starts_with('[') && close != hosts.npos) {
+      client.user.remove_prefix(close + 4);
+    }
     hosts = without_outer(hosts.substr(0, dash), " ");
   } else {
     client.user = take_last_word(hosts);

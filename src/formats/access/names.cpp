@@ -56,23 +56,6 @@ constexpr auto kNameRules = std::to_array<NameRule>({
     {"vhost", "http_host", FieldPart::whole, true},
 });
 
-std::optional<Derivation> derive_name(std::string_view name, std::span<const std::string> variables) {
-  if (const std::optional<size_t> found = find_name(name, variables)) {
-    // Apache's directives differ by case: %l is not %L.
-    if (name.size() != 2 || name[0] != '%' || variables[*found] == name) {
-      return Derivation{.variable = *found};
-    }
-  }
-  for (const NameRule& rule : kNameRules) {
-    if (!same_name(rule.name, name) || rule.source == rule.name) continue;
-    if (std::optional<Derivation> derivation = derive_name(rule.source, variables)) {
-      if (rule.part != FieldPart::whole) derivation->parts.push_back(rule.part);
-      return derivation;
-    }
-  }
-  return std::nullopt;
-}
-
 std::optional<Derivation> derive_as_written(std::string_view name, std::span<const std::string> variables) {
   if (name.starts_with('$')) name.remove_prefix(1);
   if (std::optional<Derivation> derivation = derive_name(name, variables)) return derivation;
@@ -93,6 +76,23 @@ std::optional<Derivation> derive_time(const FormatType& type, std::span<const st
 
 void Derivation::apply(RecordBatch& batch, Arena& scratch) const {
   for (const FieldPart part : parts) take_part(part, {batch.columns[column].data(), batch.size}, scratch);
+}
+
+std::optional<Derivation> derive_name(std::string_view name, std::span<const std::string> variables) {
+  if (const std::optional<size_t> found = find_name(name, variables)) {
+    // Apache's directives differ by case: %l is not %L.
+    if (name.size() != 2 || name[0] != '%' || variables[*found] == name) {
+      return Derivation{.variable = *found};
+    }
+  }
+  for (const NameRule& rule : kNameRules) {
+    if (!same_name(rule.name, name) || rule.source == rule.name) continue;
+    if (std::optional<Derivation> derivation = derive_name(rule.source, variables)) {
+      if (rule.part != FieldPart::whole) derivation->parts.push_back(rule.part);
+      return derivation;
+    }
+  }
+  return std::nullopt;
 }
 
 std::vector<Derivation> derive_fields(const FormatType& type, const Request& request,

@@ -2,6 +2,7 @@
 
 #include "base/simd.hpp"
 #include "formats/access/address.hpp"
+#include "formats/access/seconds.hpp"
 #define HWY_TARGET_INCLUDE "formats/access/parts.cpp"
 #include <hwy/foreach_target.h>
 
@@ -17,6 +18,15 @@ struct RequestLine {
   std::string_view target;
   std::string_view protocol;
 };
+
+constexpr std::array<char, 1 + kPadding> kRootPath{'/'};
+
+std::string_view with_http_name(std::string_view version, Arena& scratch) {
+  constexpr std::string_view kName = "HTTP/";
+  if (version.empty() || !is_digit(version[0])) return version;
+  char* const to = std::ranges::copy(kName, scratch.reserve(kName.size() + version.size())).out;
+  return scratch.commit(copy_padded(to, version));
+}
 
 // "HTTP/1.1", "HTTP/2", "RTSP/1.0".
 bool is_protocol(std::string_view word) {
@@ -65,6 +75,11 @@ HWY_INLINE RequestLine split_request(std::string_view request) {
                    std::memcmp(tail, " HTTP/", 6) == 0 && is_digit(tail[6]) && tail[7] == '.' &&
                    is_digit(tail[8]))) {
       return {{request.data(), space}, {space + 1, tail}, {tail + 1, end_of(request)}};
+    }
+    // Envoy logs "HTTP/2", without a minor version.
+    if (space[0] == ' ' && space[1] != ' ' && tail[1] != ' ' && std::memcmp(tail + 2, " HTTP/", 6) == 0 &&
+        is_digit(tail[8])) {
+      return {{request.data(), space}, {space + 1, tail + 2}, {tail + 3, end_of(request)}};
     }
   }
   return split_any_request(request);
@@ -119,12 +134,39 @@ HWY_INLINE std::string_view route_of(std::string_view path, Arena& scratch) {
   }
 }
 
-HWY_INLINE std::string_view path_of(std::string_view target) {
+// The "example.com:443" of "https://example.com:443/a". Nothing unless the target is an absolute URL.
+HWY_INLINE std::optional<std::string_view> authority_of(std::string_view target) {
+  const QuarterWindow window(target.data());
+  const size_t scheme = lowest_bit(~(window.between('a', 'z') | window.between('A', 'Z')));
+  if (scheme == 0 || scheme + 3 > target.size() || std::memcmp(&target[scheme], "://", 3) != 0) return {};
+  const char* const start = target.data() + scheme + 3;
+  return std::string_view(start, find_byte<1, HalfWindow>(start, end_of(target), '/', '?'));
+}
+
+HWY_INLINE std::string_view before_query(std::string_view target) {
   return {target.data(), find_byte(target.data(), end_of(target), '?')};
 }
 
+HWY_INLINE std::string_view path_of(std::string_view target) {
+  if (HWY_LIKELY(*target.data() == '/')) return before_query(target);
+  const std::optional<std::string_view> authority = authority_of(target);
+  if (!authority) return before_query(target);
+  const std::string_view path = before_query({end_of(*authority), end_of(target)});
+  return path.empty() ? std::string_view(kRootPath.data(), 1) : path;
+}
+
 HWY_INLINE std::string_view query_of(std::string_view target) {
-  return target.substr(std::min(path_of(target).size() + 1, target.size()));
+  return target.substr(std::min(before_query(target).size() + 1, target.size()));
+}
+
+HWY_INLINE std::string_view host_of(std::string_view request) {
+  return authority_of(split_request(request).target).value_or(request.substr(0, 0));
+}
+
+HWY_INLINE std::string_view url_of(std::string_view value) {
+  if (*value.data() == '/' || authority_of(value)) return value;
+  const std::string_view target = split_request(value).target;
+  return target.empty() ? value : target;
 }
 
 template <FieldPart kPart>
@@ -134,9 +176,13 @@ HWY_INLINE void take_each(std::span<std::string_view> values, Arena& scratch) {
     if constexpr (kPart == FieldPart::method) value = split_request(value).method;
     if constexpr (kPart == FieldPart::target) value = split_request(value).target;
     if constexpr (kPart == FieldPart::protocol) value = split_request(value).protocol;
+    if constexpr (kPart == FieldPart::host) value = host_of(value);
     if constexpr (kPart == FieldPart::path) value = path_of(value);
     if constexpr (kPart == FieldPart::query) value = query_of(value);
     if constexpr (kPart == FieldPart::route) value = route_of(value, scratch);
+    if constexpr (kPart == FieldPart::url) value = url_of(value);
+    if constexpr (kPart == FieldPart::http_version) value = with_http_name(value, scratch);
+    if constexpr (kPart == FieldPart::frontend) value.remove_suffix(value.ends_with('~') ? 1 : 0);
   }
 }
 
@@ -147,9 +193,15 @@ void take_part(FieldPart part, std::span<std::string_view> values, Arena& scratc
     case FieldPart::method: return take_each<FieldPart::method>(values, scratch);
     case FieldPart::target: return take_each<FieldPart::target>(values, scratch);
     case FieldPart::protocol: return take_each<FieldPart::protocol>(values, scratch);
+    case FieldPart::host: return take_each<FieldPart::host>(values, scratch);
     case FieldPart::path: return take_each<FieldPart::path>(values, scratch);
     case FieldPart::query: return take_each<FieldPart::query>(values, scratch);
     case FieldPart::route: return take_each<FieldPart::route>(values, scratch);
+    case FieldPart::url: return take_each<FieldPart::url>(values, scratch);
+    case FieldPart::http_version: return take_each<FieldPart::http_version>(values, scratch);
+    case FieldPart::frontend: return take_each<FieldPart::frontend>(values, scratch);
+    case FieldPart::milliseconds: return milliseconds_to_seconds(values, scratch);
+    case FieldPart::sum: return add_up_seconds(values, scratch);
   }
 }
 

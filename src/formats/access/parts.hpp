@@ -15,9 +15,15 @@ enum class FieldPart : uint8_t {
   method,   // Of a request.
   target,
   protocol,
+  host,  // Of its target, if that is an absolute URL.
   path,  // Of a target.
   query,
-  route,  // Of a path.
+  route,         // Of a path.
+  url,           // Of a value that is a target or a whole request.
+  http_version,  // "1.1" as "HTTP/1.1".
+  frontend,      // Without the '~' that HAProxy adds for TLS.
+  milliseconds,  // "120" or "120ms" as seconds. These two are empty for a time of -1.
+  sum,           // Of seconds with spaces between them.
 };
 
 // Replaces each padded value by its part, which is empty where the value has none. kMissing stays so.

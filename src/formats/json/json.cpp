@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "formats/access/url_fields.hpp"
 #include "formats/json/names.hpp"
 #include "formats/json/shapes.hpp"
 #include "formats/log_lines.hpp"
@@ -57,11 +58,30 @@ class JsonFinder {
 // Where a field may be found, in order of preference.
 using Slots = std::vector<size_t>;
 
+struct JsonQuery {
+  JsonPaths paths;
+  std::vector<Slots> fields;
+  UrlFields url_fields;
+  Slots url;  // Empty if `url_fields` is.
+};
+
 class JsonParser final : public Parser {
  public:
-  JsonParser(const JsonPaths& paths, std::span<const Slots> fields) : finder_(paths), fields_(fields) {}
+  explicit JsonParser(const JsonQuery& query) : finder_(query.paths), fields_(query.fields), query_(&query) {}
 
   void parse(RecordBatch& batch, Arena& scratch) override {
+    const UrlFields& url_fields = query_->url_fields;
+    if (url_fields.empty()) return parse_rows(batch, scratch, [](size_t /*row*/) {});
+    RowUrls found;
+    parse_rows(batch, scratch, [&](size_t row) {
+      if (url_fields.needs_url(batch, row)) found.add(row, url(scratch));
+    });
+    url_fields.complete(batch, found, scratch);
+  }
+
+ private:
+  // Calls `after` with each row that parses, while the finder holds its values.
+  void parse_rows(RecordBatch& batch, Arena& scratch, const auto& after) {
     for (size_t row = 0; row < batch.size; ++row) {
       if (!finder_.find(batch.records[row])) {
         batch.verdicts[row] = is_blank_json(batch.records[row]) ? Verdict::ignored : Verdict::bad;
@@ -70,10 +90,20 @@ class JsonParser final : public Parser {
       batch.verdicts[row] = Verdict::parsed;
       Column* column = batch.columns.data();
       for (const Slots& slots : fields_) (*column++)[row] = value_of(slots, scratch);
+      after(row);
     }
   }
 
- private:
+  std::string_view url(Arena& scratch) const {
+    for (const size_t slot : query_->url) {
+      const std::string_view value = finder_.values().slots[slot];
+      if (!value.starts_with('"')) continue;
+      const std::string_view text(value.data() + 1, value.size() - 2);
+      if (may_be_url(text)) return unescaped(text, scratch);
+    }
+    return kMissing;
+  }
+
   // Null is an empty value. It is not kMissing, since it shows that the input has the field.
   std::string_view value_of(const Slots& slots, Arena& scratch) const {
     std::string_view nothing = kMissing;
@@ -94,27 +124,31 @@ class JsonParser final : public Parser {
 
   JsonFinder finder_;
   std::span<const Slots> fields_;
+  const JsonQuery* query_;
 };
 
 class JsonLayout final : public Layout {
  public:
-  JsonLayout(const FormatType& format_type, std::span<const FieldRef> fields) : Layout(format_type) {
+  JsonLayout(const FormatType& format_type, const Request& request)
+      : Layout(format_type), query_{.url_fields = UrlFields(request)} {
     style.holds_json = true;
-    for (const FieldRef& field : fields) {
-      Slots& slots = fields_.emplace_back();
+    JsonPaths& paths = query_.paths;
+    for (const FieldRef& field : request.fields) {
+      Slots& slots = query_.fields.emplace_back();
       if (field.is_time()) {
-        for (const std::string_view name : type->time_names) slots.push_back(paths_.add_path(name));
+        for (const std::string_view name : type->time_names) slots.push_back(paths.add_path(name));
       } else {
-        slots.push_back(field.number != 0 ? paths_.add_place(field.number - 1) : paths_.add_path(field.name));
+        slots.push_back(field.number != 0 ? paths.add_place(field.number - 1) : paths.add_path(field.name));
       }
     }
+    if (query_.url_fields.empty()) return;
+    for (const std::string_view name : kUrlNames) query_.url.push_back(paths.add_path(name));
   }
 
-  std::unique_ptr<Parser> parser() const override { return std::make_unique<JsonParser>(paths_, fields_); }
+  std::unique_ptr<Parser> parser() const override { return std::make_unique<JsonParser>(query_); }
 
  private:
-  JsonPaths paths_;
-  std::vector<Slots> fields_;
+  JsonQuery query_;
 };
 
 bool is_valid_json(std::string_view line) {
@@ -138,7 +172,7 @@ bool opens_json_document(std::string_view line) {
 }
 
 std::unique_ptr<Layout> json_layout(const FormatType& type, const Request& request, const Head& head) {
-  auto layout = std::make_unique<JsonLayout>(type, request.fields);
+  auto layout = std::make_unique<JsonLayout>(type, request);
   NameList names(request, *layout);
   visit_log_lines(*head.lines(), [&](std::string_view line) {
     if (!names.wants_more()) return false;

@@ -1,6 +1,7 @@
 #include "formats/json/names.hpp"
 
 #include "base/fail.hpp"
+#include "formats/access/url_fields.hpp"
 #include "formats/json/walker.hpp"
 #include "text/json_string.hpp"
 
@@ -14,6 +15,7 @@ class PathLister {
   void add(std::string_view record) {
     cursor_ = tokens_.start(record);
     list_container();
+    if (has_url_) add_url_names(*names_);
   }
 
  private:
@@ -30,7 +32,7 @@ class PathLister {
     }
   }
 
-  void list_value(std::string_view written_name) {
+  void list_value(std::string_view written_name, std::string_view leaf = {}) {
     const size_t parent_size = path_.size();
     if (parent_size + written_name.size() > kLongestPath) {
       names_->omit();
@@ -40,6 +42,7 @@ class PathLister {
     const char* const end = text::unescape_json(&path_[parent_size], written_name);
     path_.resize(static_cast<size_t>(end - path_.data()));
     if (**cursor_ != '{' && !path_.empty()) names_->add(path_);
+    has_url_ = has_url_ || is_url_field(path_, leaf);
     path_ += '.';
     if (at_container()) list_container();
     path_.resize(parent_size);
@@ -53,8 +56,9 @@ class PathLister {
       const std::string_view name = between_json_tokens(before, *cursor_);
       if (name.empty() && !at_container()) break;
       if (object) {
+        const char* const colon = *cursor_;
         advance();
-        list_value(name.substr(1, name.size() - 2));
+        list_value(name.substr(1, name.size() - 2), between_json_tokens(colon, *cursor_));
       } else if (place == 0 || path_.empty()) {
         list_value(concat(place));
       } else {
@@ -68,6 +72,7 @@ class PathLister {
   JsonTokens tokens_;
   JsonTokens::Cursor cursor_ = nullptr;
   std::string path_;
+  bool has_url_ = false;
 };
 
 }  // namespace

@@ -34,9 +34,12 @@ std::unique_ptr<Layout> logfmt_layout(const FormatType& type, const Request& req
   NameList names(request, *layout);
   visit_log_lines(*head.lines(), [&](std::string_view line) {
     LogfmtPairs pairs(line);
+    bool has_url = false;
     for (std::optional<LogfmtPair> pair; !names.is_full() && (pair = pairs.next());) {
       if (is_plain_key(pair->key)) names.add(pair->key);
+      has_url = has_url || is_url_field(pair->key, pair->text);
     }
+    if (has_url) add_url_names(names);
     return names.wants_more();
   });
   return layout;

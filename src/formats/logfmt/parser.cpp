@@ -43,6 +43,27 @@ bool has_key(const LogfmtPair& pair, std::string_view name, std::string_view lin
   return !pairs.in_quotes();
 }
 
+[[gnu::noinline]] std::string_view url_of_irregular_line(std::string_view line, Arena& scratch) {
+  const auto* best = kUrlNames.end();
+  std::optional<LogfmtPair> url;
+  LogfmtPairs pairs(line);
+  while (const std::optional<LogfmtPair> pair = pairs.next()) {
+    const auto* const name = std::find(kUrlNames.begin(), best, pair->key);
+    if (name == best || !may_be_url(pair->text)) continue;
+    best = name;
+    url = pair;
+  }
+  return url ? url->value(line, scratch) : kMissing;
+}
+
+// For each byte, a bit for each of kUrlNames that ends with it.
+constexpr auto kUrlNamesByLastByte = [] {
+  std::array<uint32_t, 256> names{};
+  static_assert(kUrlNames.size() <= 32);
+  for (size_t i = 0; i < kUrlNames.size(); ++i) names[static_cast<uint8_t>(kUrlNames[i].back())] |= 1U << i;
+  return names;
+}();
+
 }  // namespace
 }  // namespace tallyho::formats
 #endif
@@ -187,13 +208,57 @@ void parse_logfmt(RecordBatch& batch, std::span<LogfmtKey> keys, Arena& scratch)
   }
 }
 
+// Which of the `candidates` among kUrlNames is the key before the sign, as its bit; or 0.
+HWY_INLINE unsigned url_name_before(std::string_view line, size_t sign, unsigned candidates,
+                                    bool& irregular) {
+  if (sign < 2) return 0;
+  candidates &= kUrlNamesByLastByte[static_cast<uint8_t>(line[sign - 1])];
+  for (; candidates != 0; candidates &= candidates - 1) {
+    const std::string_view name = kUrlNames[lowest_bit(candidates)];
+    const size_t start = sign - name.size();
+    if (sign < name.size() || line[start] != name[0] || line.substr(start, name.size()) != name) continue;
+    if (start == 0 || is_space_or_tab(line[start - 1])) return candidates & -candidates;
+    if (may_precede_key(line[start - 1])) irregular = true;
+  }
+  return 0;
+}
+
+// A URL has too many names to look for each as for a key, so this looks at the key of each sign.
+HWY_INLINE std::string_view url_of_line(std::string_view line, Arena& scratch) {
+  EqualsSigns equals_signs(line);
+  std::string_view url = kMissing;
+  unsigned better = ~0U;  // The names that come before that of `url`.
+  bool irregular = false;
+  for (size_t at = 0; at < line.size(); at += Window::kSize) {
+    for (uint64_t signs = equals_signs(at); signs != 0 && better != 0; signs &= signs - 1) {
+      const size_t sign = at + lowest_bit(signs);
+      const unsigned name = url_name_before(line, sign, better, irregular);
+      if (name == 0) continue;
+      const std::string_view value = value_after(&line[sign], line, scratch, irregular);
+      if (!may_be_url(value)) continue;
+      url = value;
+      better = name - 1;
+    }
+  }
+  return irregular || equals_signs.may_have_single_quotes() ? url_of_irregular_line(line, scratch) : url;
+}
+
+void complete_logfmt(RecordBatch& batch, const UrlFields& fields, Arena& scratch) {
+  RowUrls found;
+  for (size_t row = 0, size = batch.size; row < size; ++row) {
+    if (fields.needs_url(batch, row)) found.add(row, url_of_line(batch.records[row], scratch));
+  }
+  fields.complete(batch, found, scratch);
+}
+
 }  // namespace tallyho::formats::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace tallyho::formats {
 
-LogfmtParser::LogfmtParser(const FormatType& type, const Request& request) : LogParser(request) {
+LogfmtParser::LogfmtParser(const FormatType& type, const Request& request)
+    : LogParser(request), url_fields_(request) {
   for (size_t column = 0; column < request.fields.size(); ++column) {
     const FieldRef& field = request.fields[column];
     if (!field.name.empty()) keys_.push_back({Literal(field.name), column, 0});
@@ -205,6 +270,7 @@ LogfmtParser::LogfmtParser(const FormatType& type, const Request& request) : Log
 
 void LogfmtParser::parse_names(RecordBatch& batch, Arena& scratch) {
   TALLYHO_DISPATCH(parse_logfmt)(batch, keys_, scratch);
+  if (!url_fields_.empty()) TALLYHO_DISPATCH(complete_logfmt)(batch, url_fields_, scratch);
 }
 
 }  // namespace tallyho::formats

@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "formats/access/url_fields.hpp"
 #include "formats/literal.hpp"
 #include "formats/log_parser.hpp"
 
@@ -25,6 +26,7 @@ class LogfmtParser : public LogParser {
   void parse_names(RecordBatch& batch, Arena& scratch) override;
 
   std::vector<LogfmtKey> keys_;
+  UrlFields url_fields_;
 };
 
 }  // namespace tallyho::formats

@@ -1,15 +1,15 @@
-// The lines of a W3C log that start with '#'. The one that starts with #Fields is called a header here.
+// The lines of a W3C or Zeek log that start with '#'.
 #pragma once
 
 #include <functional>
+#include <string>
 #include <string_view>
 
 #include "base/bytes.hpp"
 #include "formats/strings.hpp"
+#include "formats/w3c/dialect.hpp"
 
 namespace tallyho::formats {
-
-constexpr std::string_view kW3cHeaderStart = "#Fields:";
 
 // What may stand before a directive: NUL padding, and the bytes of a byte order mark.
 constexpr std::string_view kBeforeDirective{"\0\uFEFF", 4};
@@ -23,12 +23,33 @@ inline std::string_view directive_of(std::string_view line) {
   return line.starts_with('#') ? line : std::string_view();
 }
 
-bool is_w3c_header(std::string_view line);
+// Which of the dialect's keywords starts the text; their number if none does.
+size_t keyword_of(const W3cDialect& dialect, std::string_view directive);
 
-// Whether a header's first name ends at a comma.
-bool has_commas(std::string_view header);
+// The latest directive for each of a dialect's keywords. It is a view of a text that has a line for each.
+class W3cHeader {
+ public:
+  W3cHeader(const W3cDialect& dialect, std::string_view text) : dialect_(&dialect), text_(text) {}
 
-void for_each_name(std::string_view header, const std::function<void(std::string_view)>& visit);
-size_t count_names(std::string_view header);
+  // Whether the directive would change it.
+  bool is_changed_by(std::string_view directive) const;
+  // The text of the header that follows from the directive.
+  std::string with(std::string_view directive) const;
+
+  // What a keyword's directive says behind the separator, or `usual` if there was none.
+  std::string_view setting(size_t keyword, std::string_view usual) const;
+
+  // Between the names, and so between the cells. A space stands for tabs or spaces.
+  char separator() const;
+  void for_each_name(const std::function<void(std::string_view)>& visit) const;
+
+ private:
+  std::string_view line(size_t keyword) const;
+  // What follows the keyword on its line.
+  std::string_view argument(size_t keyword) const;
+
+  const W3cDialect* dialect_;
+  std::string_view text_;
+};
 
 }  // namespace tallyho::formats
