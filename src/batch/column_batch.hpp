@@ -7,6 +7,7 @@
 #include <span>
 
 #include "batch/columns.hpp"
+#include "batch/late_kinds.hpp"
 #include "batch/problems.hpp"
 #include "batch/record_batch.hpp"
 #include "batch/totals.hpp"
@@ -31,7 +32,8 @@ struct BatchScope {
   bool baseline;
   Totals& totals;
   Problems& problems;
-  bool wants_samples = true;  // Until some record has passed every filter.
+  bool wants_samples = true;              // Until some record has passed every filter.
+  const LateKinds::Turn* turn = nullptr;  // Without it, each batch settles late kinds for itself.
 };
 
 // Up to kBatchSize records, with their fields and the columns that steps have derived from them so far.

@@ -80,20 +80,22 @@ void Scan::consume(size_t thread, const input::Frame& frame) {
 
 void Scan::pass_over(const input::Frame& frame) {
   if (!frame.problem.empty()) return consume(0, frame);
-  settle(0, open_inputs_.at(frame.chunk.input), frame,
-         {.report = {.lines = count_line_breaks(frame.chunk.text)}, .last = frame.last});
+  InputState& state = open_inputs_.at(frame.chunk.input);
+  state.late_kinds.skip(frame.chunk.sequence);
+  settle(0, state, frame, {.report = {.lines = count_line_breaks(frame.chunk.text)}, .last = frame.last});
 }
 
-Scan::ChunkResult Scan::process(size_t thread, const InputState& state, const input::Frame& frame) {
+Scan::ChunkResult Scan::process(size_t thread, InputState& state, const input::Frame& frame) {
   const input::Chunk& chunk = frame.chunk;
   const bool baseline = is_baseline(chunk.input);
+  const LateKinds::Turn turn(state.late_kinds, chunk.sequence);
   ChunkResult result{.last = frame.last};
   if (!frame.problem.empty()) result.report.fatal = {0, frame.problem};
   if (result.report.fatal || chunk.text.empty()) return result;
 
   auto& [pipeline, encoder, saved_reader] = worker(thread);
   if (state.layout) {
-    result.report = pipeline.process(chunk, state.name, *state.layout, baseline, *encoder);
+    result.report = pipeline.process(chunk, state.name, *state.layout, baseline, *encoder, &turn);
     result.report.totals.counted = encoder->take_counted();
     return result;
   }

@@ -63,6 +63,7 @@ class Scan {
     std::string name;
     std::unique_ptr<formats::Layout> layout;  // Null for a saved result.
     std::optional<select::NgramStitcher> stitcher;
+    LateKinds late_kinds;
 
     std::mutex mutex;  // Guards the rest.
     std::map<uint64_t, ChunkResult> waiting;
@@ -74,7 +75,7 @@ class Scan {
   Input source(size_t input) const { return inputs_[input % inputs_.size()]; }
   bool is_baseline(size_t input) const { return inputs_.is_baseline(input % inputs_.size()); }
   std::optional<input::Framing> recognize(size_t input, std::string_view head, input::HeadEnd end);
-  ChunkResult process(size_t thread, const InputState& state, const input::Frame& frame);
+  ChunkResult process(size_t thread, InputState& state, const input::Frame& frame);
   void settle(size_t thread, InputState& state, const input::Frame& frame, ChunkResult result);
   Worker& worker(size_t thread);
   void close_input(size_t input);

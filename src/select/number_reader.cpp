@@ -31,8 +31,6 @@ NumberReader::NumberReader(size_t field, const Column& texts, const ColumnBatch&
                            const Condition* comparison)
     : field_(field), texts_(texts), records_(batch.parsed.records), scope_(scope), comparison_(comparison) {
   const NumberStyle style = field < scope.style.numbers.size() ? scope.style.numbers[field] : NumberStyle{};
-  kind_ = style.kind;
-  if (kind_) scope.totals.kinds.note(field, *kind_, scope.name);
   if (comparison != nullptr) {
     limit_ = comparison->limit().number.value;
     limit_kind_ = comparison->limit().kind;
@@ -41,13 +39,25 @@ NumberReader::NumberReader(size_t field, const Column& texts, const ColumnBatch&
       limit_kind_ = kPlain;
     }
   }
-  takes_plain_numbers_ =
-      (kind_ ? kind_ == kPlain : scope.totals.kinds.has(field, kPlain)) && suits_limit(kPlain);
+  set_kind(style.kind || scope.turn == nullptr ? style.kind : scope.turn->known(field));
+}
+
+void NumberReader::set_kind(std::optional<QuantityKind> kind) {
+  kind_ = kind;
+  if (kind) scope_.totals.kinds.note(field_, *kind, scope_.name);
+  takes_plain_numbers_ = kind == kPlain && suits_limit(kPlain);
+}
+
+// A value such as 5m settles nothing, unless the limit says that it is a duration.
+void NumberReader::settle_kind(QuantityKind met) {
+  if (met == kPerhapsDuration && limit_kind_ == kDuration) met = kDuration;
+  const auto offered = met == kPerhapsDuration ? std::nullopt : std::optional(met);
+  set_kind(scope_.turn == nullptr ? offered : scope_.turn->settle(field_, offered));
+  if (!kind_) scope_.totals.kinds.note(field_, met, scope_.name);
 }
 
 Decimal NumberReader::read_slowly(size_t row) {
-  // Where the head told no kind, zeros come here, and the other plain numbers until the end of the first's
-  // batch.
+  // Zeros come here, and plain numbers until the end of the batch that settled their kind.
   const std::optional<Digits> digits = read_digits(texts_[row], scope_.style.decimal_mark);
   if (digits && (digits->value == 0 || takes_plain_numbers_)) return digits->decimal();
 
@@ -60,13 +70,11 @@ Decimal NumberReader::read_slowly(size_t row) {
     pass_over(row, quantity);
     return kNoDecimal;
   }
-  if (!kind_) scope_.totals.kinds.note(field_, *kind, scope_.name);
   if (!suits_limit(*kind)) {
     scope_.problems.stop(records_[row], why_incomparable(*comparison_, texts_[row], *kind));
     return kNoDecimal;
   }
-  takes_plain_numbers_ |= kind == kPlain;
-  if (quantity.unit != nullptr) units_.learn(texts_[row], *quantity.unit);
+  if (kind_ && quantity.unit != nullptr) units_.learn(texts_[row], *quantity.unit);
   return status == Number::Status::too_large ? too_large(row) : value;
 }
 
@@ -82,11 +90,12 @@ Decimal NumberReader::too_large(size_t row) {
 }
 
 // Nothing for a value that is to be passed over.
-std::optional<QuantityKind> NumberReader::kind_taken_for(const Quantity& quantity) const {
+std::optional<QuantityKind> NumberReader::kind_taken_for(const Quantity& quantity) {
   const Number::Status status = quantity.number.status;
   if (status != Number::Status::number && status != Number::Status::too_large) return std::nullopt;
   const QuantityKind kind = quantity.kind;
-  if (!kind_) return kind == kPerhapsDuration && limit_kind_ == kDuration ? kDuration : kind;
+  if (!kind_) settle_kind(kind);
+  if (!kind_) return kind;
   // Unlike 5 among durations, 5.75 among dollars can mean only one thing.
   const bool fits = kind == kind_ || (kind == kPerhapsDuration && kind_ == kDuration) ||
                     (kind == kPlain && is_currency(*kind_));

@@ -10,9 +10,8 @@ namespace tallyho::select {
 
 // Reads one column of a batch as numbers of one kind, and reports the values that are not.
 //
-// The kind is that of the field's first value in the input's head. Where the head has none, no thread can
-// know which value comes first. Then every kind is read and noted in the totals, and the run fails if they
-// mix.
+// The kind is that of the field's first value in the input: from its head, or else from its LateKinds. It is
+// noted in the totals, and the run fails if inputs disagree.
 class NumberReader {
  public:
   // `field` is the column's place among number_fields(). A value that the `comparison` cannot be made with
@@ -47,7 +46,9 @@ class NumberReader {
 
   Decimal read_slowly(size_t row);
   Decimal too_large(size_t row);
-  std::optional<QuantityKind> kind_taken_for(const Quantity& quantity) const;
+  void set_kind(std::optional<QuantityKind> kind);
+  void settle_kind(QuantityKind met);
+  std::optional<QuantityKind> kind_taken_for(const Quantity& quantity);
   bool suits_limit(QuantityKind kind) const;
   void pass_over(size_t row, const Quantity& quantity);
 

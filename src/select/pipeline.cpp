@@ -46,11 +46,11 @@ Pipeline::Pipeline(const Projection& projection, Budget& budget)
 }
 
 ChunkReport Pipeline::process(const input::Chunk& chunk, std::string_view name, const formats::Layout& layout,
-                              bool baseline, KeySink& sink) {
+                              bool baseline, KeySink& sink, const LateKinds::Turn* turn) {
   ChunkReport report;
   report.totals.filters.resize(projection_.filter_count());
   Problems problems(chunk.text, projection_.request.reading.strict);
-  BatchScope scope{chunk.input, name, layout.style, baseline, report.totals, problems, !has_kept_rows_};
+  BatchScope scope{chunk.input, name, layout.style, baseline, report.totals, problems, !has_kept_rows_, turn};
   keys_.set_sink(sink, baseline);
   if (words_) words_->start(chunk.text, scope);
   try {

@@ -22,7 +22,7 @@ class Pipeline {
 
   // The name and layout are those of `chunk.input`. They need not outlive the input's last chunk.
   ChunkReport process(const input::Chunk& chunk, std::string_view name, const formats::Layout& layout,
-                      bool baseline, KeySink& sink);
+                      bool baseline, KeySink& sink, const LateKinds::Turn* turn = nullptr);
 
  private:
   void process_batch(BatchScope& scope);
