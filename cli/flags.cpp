@@ -59,6 +59,20 @@ constexpr auto kFlags = std::to_array<Flag>({
      .summary = "count each N words in a row",
      .detail = "With --tokens, N tokens. They cross line ends but not files.",
      .apply = [](C c, V v) { c.query.ngrams = v.positive(); }},
+    {.name = "patterns",
+     .summary = "count messages, with their variable parts as <*>",
+     .detail = "Variables are numbers, ids, addresses, paths, dates and words that vary. With -k, the last "
+               "field is the message. The order of the lines does not matter. It needs 16M of memory.",
+     .common = true, .apply = [](C c, V) { c.query.patterns = true; }},
+    {.name = "like", .value = "PATTERN",
+     .summary = "keep messages that fit a row of --patterns",
+     .detail = "Each <*> matches any text, and they are the fields 1, 2 and so on. Without -k the key is those "
+               "that no measure uses.",
+     .once = true, .apply = [](C c, V v) { c.query.like = v.text; }},
+    {.name = "message", .value = "FIELD",
+     .summary = "read the message of --patterns and --like from this field",
+     .detail = "By default the format's own, such as message or msg, else the whole line.",
+     .apply = [](C c, V v) { c.query.message = v.filled(); }},
     {.name = "regex", .letter = 'e', .value = "RE",
      .summary = "count what a pattern captures",
      .detail = "Lines that do not match are left out, and the captures are the fields, by number or name. "

@@ -18,9 +18,11 @@
 #include "formats/recognize.hpp"
 #include "input/decode.hpp"
 #include "os/file.hpp"
+#include "patterns/like.hpp"
 #include "saved/format.hpp"
 #include "select/condition.hpp"
 #include "support/chunked.hpp"
+#include "support/messages.hpp"
 #include "tallyho/output.hpp"
 #include "tallyho/units.hpp"
 #include "values/known_units.hpp"
@@ -242,6 +244,24 @@ void fuzz_words(std::string_view bytes) {
   require(answer(0) == answer(13), "the size of chunks changes nothing");
 }
 
+// The first line is a pattern for --like, and the others are messages.
+void fuzz_patterns(std::string_view text) {
+  const patterns::Like given(take_until(text, '\n'));
+  Messages messages;
+  while (!text.empty()) messages.emplace_back(take_until(text, '\n'));
+  simd::use_target(simd::Target::baseline);
+  const Messages found = patterns_of(messages);
+  for_each_target([&] { require(patterns_of(messages) == found, "patterns are the same on any target"); });
+  const auto fits = [](const patterns::Like& like, std::string_view message) {
+    std::vector<std::string_view> captures(like.wildcards());
+    return like.fits(Padded(message).view(), captures);
+  };
+  for (size_t i = 0; i < messages.size(); ++i) {
+    fits(given, messages[i]);
+    require(fits(patterns::Like(found[i]), messages[i]), "a message fits its pattern");
+  }
+}
+
 void fuzz_saved(std::string_view bytes) {
   const Input input = input_of(with_sound_checksums(bytes));
   const auto printer = make_printer({.form = Form::json}, [](std::string_view /*text*/) {});
@@ -266,6 +286,7 @@ constexpr auto kFuzzTargets = std::to_array<FuzzTarget>({
     {"--target=filters", fuzz_filters},
     {"--target=log-format", fuzz_log_format},
     {"--target=numbers", fuzz_numbers},
+    {"--target=patterns", fuzz_patterns},
     {"--target=recognition", fuzz_format},
     {"--target=saved", fuzz_saved},
     {"--target=times", fuzz_times},

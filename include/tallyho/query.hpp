@@ -88,6 +88,10 @@ struct Query {
   Filters filters;
   Order order;
 
+  bool patterns = false;
+  std::optional<std::string> like;
+  Field message;
+
   bool operator==(const Query&) const = default;
 };
 

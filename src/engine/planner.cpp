@@ -3,6 +3,7 @@
 #include "counting/hash_aggregation.hpp"
 #include "counting/sort_aggregation.hpp"
 #include "counting/top_n_pruner.hpp"
+#include "engine/pattern_aggregation.hpp"
 #include "engine/sample.hpp"
 
 namespace tallyho::engine {
@@ -103,16 +104,22 @@ std::unique_ptr<counting::Aggregation> plan_final_entries(const aggregate::Measu
   return holistic::make_pair_aggregation(measures, std::move(entries), context.workspace());
 }
 
+std::unique_ptr<counting::Aggregation> plan_rows(const CompiledQuery& query, size_t threads, size_t memory,
+                                                 ExecutionContext& context) {
+  return query.projection.counts_patterns ? make_pattern_aggregation(query, threads, memory, context)
+                                          : plan_final_entries(query.measures, threads, memory, context);
+}
+
 Method plan_ranking(const CompiledQuery& query, const input::Sources& sources, const MemoryPlan& plan,
                     ExecutionContext& context) {
   const Planner planner{query, sources, plan, context};
-  const bool is_free = context.options().strategy == Strategy::automatic;
+  const bool is_free = context.options().strategy == Strategy::automatic && !query.projection.counts_patterns;
   if (is_free && planner.suits_pruning()) return {planner.make_pruner()};
   if (is_free && planner.suits_lists()) {
     return {holistic::make_list_aggregation(query.measures, plan.threads, plan.counting, context.workspace()),
             holistic::Packing::lists};
   }
-  return {plan_final_entries(query.measures, plan.threads, plan.counting, context)};
+  return {plan_rows(query, plan.threads, plan.counting, context)};
 }
 
 }  // namespace tallyho::engine

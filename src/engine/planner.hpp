@@ -16,6 +16,10 @@ std::unique_ptr<counting::Aggregation> plan_all_entries(const StateLayout& layou
 std::unique_ptr<counting::Aggregation> plan_final_entries(const aggregate::Measures& measures, size_t threads,
                                                           size_t memory, ExecutionContext& context);
 
+// The same, with the keys that rows show: patterns in the place of shapes.
+std::unique_ptr<counting::Aggregation> plan_rows(const CompiledQuery& query, size_t threads, size_t memory,
+                                                 ExecutionContext& context);
+
 struct Method {
   std::unique_ptr<counting::Aggregation> aggregation;
   holistic::Packing packing = holistic::Packing::pairs;

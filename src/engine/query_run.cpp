@@ -125,6 +125,8 @@ class QueryRun {
     sources_->close();  // Shards may need the descriptors.
     // A histogram stays in one shard: printed alone, a part of it would show the others' buckets as 0.
     if (shards != 0 && query_->ordering.header().timed && !query_->projection.has_key()) shards = 1;
+    // So do shapes, since patterns are learnt from all of them at once.
+    if (shards != 0 && query_->projection.counts_patterns) shards = 1;
     if (!entries->is_sorted() || shards != 0) {
       entries = counting::SortAggregation::of(*entries, layout, context_.workspace(), [&](EntrySink* sink) {
         return saved::ShardMarker(shards, query_->measures, *sink, context_.budget());

@@ -18,6 +18,11 @@ struct Request;
 // The names that logs and tables commonly give their time.
 inline constexpr std::array<std::string_view, 5> kTimeNames{"time", "timestamp", "@timestamp", "ts", "t"};
 
+// The names of a record's message, for --patterns and --like. No format has more than JSON.
+inline constexpr std::array<std::string_view, 2> kMessageNames{"message", "msg"};
+inline constexpr std::array<std::string_view, 4> kJsonMessageNames{"message", "msg", "MESSAGE", "Message"};
+inline constexpr size_t kMostMessageNames = kJsonMessageNames.size();
+
 // How --fields finds a format's fields.
 enum class Listing : uint8_t {
   names,    // It asks the parser for each of the layout's names.
@@ -43,6 +48,8 @@ struct FormatType {
   std::span<const std::string_view> time_names = kTimeNames;  // The first that a record has is its time.
   bool takes_delimiter = true;                                // Whether -d has a meaning.
   Listing listing = Listing::names;
+  std::span<const std::string_view> message_names = kMessageNames;  // In order of preference.
+  bool takes_any_name = false;  // A record may have names that the head does not show.
 
   Format format() const { return static_cast<Format>(saved_id); }
 };

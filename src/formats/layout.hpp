@@ -39,7 +39,10 @@ struct Request {
   bool needs_time = false;       // A time option is given, so the format must be recognised.
   bool needs_numbers = true;     // Some field may be read as a number.
   size_t most_names = 200;       // The limit on Layout::names in a log, since they are outside the budget.
+  // The last kMostMessageNames columns, behind those of `fields`, are for the fields that may be the message.
+  bool needs_message = false;
 
+  size_t columns() const { return fields.size() + (needs_message ? kMostMessageNames : 0); }
   // Whether some field is a name or the time, rather than a number.
   bool has_names() const { return !std::ranges::all_of(fields, &FieldRef::number); }
 };

@@ -3,6 +3,7 @@
 #include "base/fail.hpp"
 #include "formats/access/log_syntax.hpp"
 #include "formats/guess.hpp"
+#include "formats/name_match.hpp"
 #include "text/utf8.hpp"
 
 namespace tallyho::formats {
@@ -14,6 +15,36 @@ Format settled_format(const Request& request, std::string_view name) {
   if (request.reading.format != Format::automatic) return request.reading.format;
   if (const Format named = format_by_name(name); named != Format::automatic) return named;
   return request.needs_time || request.has_names() ? Format::automatic : Format::fields;
+}
+
+std::unique_ptr<Layout> layout_for(const Request& request, std::string_view name, const Head& head) {
+  const FormatType& type = type_of(settled_format(request, name));
+  return type.reads_head && !head.lines() ? nullptr : type.layout(type, request, head);
+}
+
+// Asks for each name of the message that the input may have. One that has none is read as `plain` says.
+std::unique_ptr<Layout> with_message(std::unique_ptr<Layout> plain, Request request, std::string_view name,
+                                     const Head& head) {
+  Request listing{.reading = request.reading, .needs_time = true, .most_names = SIZE_MAX};
+  if (request.has_names()) listing.reading.format = plain->type->format();
+  std::unique_ptr<Layout> listed;
+  try {
+    listed = layout_for(listing, name, head);
+  } catch (const Error&) {
+    return plain;  // Free text may look like a broken table.
+  }
+  if (!listed) return nullptr;
+
+  const FormatType& type = *listed->type;
+  const size_t asked = request.fields.size();
+  for (const std::string_view message : type.message_names) {
+    if (type.takes_any_name || find_name(message, listed->names)) {
+      request.fields.push_back({.name = std::string(message)});
+    }
+  }
+  if (request.fields.size() == asked) return plain;
+  request.reading.format = type.format();
+  return layout_for(request, name, head);
 }
 
 }  // namespace
@@ -38,9 +69,10 @@ void check_request(const Request& request) {
 std::unique_ptr<Layout> recognize(const Request& request, std::string_view name, std::string_view head,
                                   HeadEnd end) {
   try {
-    const FormatType& type = type_of(settled_format(request, name));
     const Head start{head, end};
-    return type.reads_head && !start.lines() ? nullptr : type.layout(type, request, start);
+    std::unique_ptr<Layout> layout = layout_for(request, name, start);
+    if (!layout || !request.needs_message) return layout;
+    return with_message(std::move(layout), request, name, start);
   } catch (const Error& error) {
     throw Error(error.kind(), concat(name, ": ", error.what()));
   }

@@ -9,7 +9,7 @@ namespace tallyho::formats {
 // A parser copies only the values that hold escapes. At worst that is all of a batch, which is two long
 // records.
 RecordScanner::RecordScanner(const Request& request, Budget& budget)
-    : unescaped_(budget, {.records = request.fields.empty() ? 0.0 : 2.0}) {
+    : request_(request), unescaped_(budget, {.records = request.columns() == 0 ? 0.0 : 2.0}) {
   for (size_t i = 0; i < request.fields.size(); ++i) all_fields_ |= field_bit(i);
 }
 
@@ -63,14 +63,28 @@ void RecordScanner::parse(ColumnBatch& batch, BatchScope& scope) {
 
 void RecordScanner::fill_fields(RecordBatch& batch) {
   unescaped_.clear();
+  request_.needs_message ? fill_messages(batch) : parser_->parse(batch, unescaped_);
+}
+
+// The parser fills only the candidates that its format has. A line that does not parse, such as a crash among
+// JSON, is its own message, unless the query needs some other field of it.
+void RecordScanner::fill_messages(RecordBatch& batch) {
+  const std::span<Column> candidates = batch.columns.last(kMostMessageNames);
+  for (Column& column : candidates) std::fill_n(column.begin(), batch.size, kMissing);
   parser_->parse(batch, unescaped_);
+  if (!request_.fields.empty() || request_.reading.strict) return;
+  for (size_t row = 0; row < batch.size; ++row) {
+    if (batch.verdicts[row] != Verdict::bad) continue;
+    batch.verdicts[row] = Verdict::parsed;
+    for (Column& column : candidates) column[row] = kMissing;
+  }
 }
 
 void RecordScanner::note_fields(const RecordBatch& batch) {
   for (size_t row = 0; row < batch.size && fields_seen_ != all_fields_; ++row) {
     if (batch.verdicts[row] != Verdict::parsed) continue;
     fields_seen_ |= kRecordSeen;
-    for (size_t i = 0; i < batch.columns.size(); ++i) {
+    for (size_t i = 0; i < request_.fields.size(); ++i) {
       fields_seen_ |= is_missing(batch.columns[i][row]) ? 0 : field_bit(i);
     }
   }

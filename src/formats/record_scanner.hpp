@@ -29,8 +29,10 @@ class RecordScanner {
 
  private:
   void fill_fields(RecordBatch& batch);
+  void fill_messages(RecordBatch& batch);
   void note_fields(const RecordBatch& batch);
 
+  const Request& request_;
   Arena unescaped_;
   uint64_t all_fields_ = kRecordSeen;
 

@@ -50,14 +50,14 @@ void WindowCounts::forget_before(Slice slice) {
 }
 
 std::unique_ptr<rank::Ranker> WindowCounts::rank(Summary& summary) {
-  if (slices_.size() != 1 || query_.measures.is_holistic()) {
+  if (slices_.size() != 1 || query_.measures.is_holistic() || query_.projection.counts_patterns) {
     std::unique_ptr<counting::Aggregation> counts =
-        engine::plan_final_entries(query_.measures, forwarders_.size(), counting_, context_);
+        engine::plan_rows(query_, forwarders_.size(), counting_, context_);
     for (const auto& [slice, stored] : slices_) stored.counts->send(counts->sinks());
     return rank::Ranker::of(*counts, query_.ordering, context_.workspace(), summary);
   }
   // One slice has each key once, so it is ranked without being aggregated again.
-  const StoredEntries& counts = *slices_.begin()->second.counts;
+  const spill::StoredEntries& counts = *slices_.begin()->second.counts;
   auto ranker = std::make_unique<rank::Ranker>(query_.ordering, counts.parts(), counting_ / 4 * 3,
                                                context_.workspace());
   counts.send(ranker->sinks());

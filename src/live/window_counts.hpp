@@ -12,9 +12,9 @@
 #include "counting/aggregation.hpp"
 #include "engine/compiled_query.hpp"
 #include "engine/execution_context.hpp"
-#include "live/stored_entries.hpp"
 #include "live/window.hpp"
 #include "rank/ranker.hpp"
+#include "spill/stored_entries.hpp"
 
 namespace tallyho::live {
 
@@ -44,7 +44,7 @@ class WindowCounts {
   };
 
   struct StoredSlice {
-    std::optional<StoredEntries> counts;
+    std::optional<spill::StoredEntries> counts;
     uint64_t counted = 0;
   };
 
@@ -59,7 +59,7 @@ class WindowCounts {
   std::vector<EntrySink*> sinks_;
   std::unique_ptr<counting::Aggregation> fresh_;
   std::map<Slice, StoredSlice> slices_;
-  std::optional<StoredEntries> ranked_;
+  std::optional<spill::StoredEntries> ranked_;
   std::string_view method_ = "hash";
 };
 

@@ -37,7 +37,7 @@ void for_each_glyph(std::string_view text, Medium medium, const auto& visit) {
   for (size_t at = 0; at < text.size();) {
     const auto [code, size] = text::first_character(text.substr(at));
     const std::string_view bytes = text.substr(at, size);
-    if (is_control(code)) {
+    if (text::is_control(code)) {
       const std::string_view spelled = spell_control(bytes, code, space);
       visit(Glyph{spelled, spelled.size()});
     } else if (size > 1) {
@@ -53,15 +53,6 @@ void for_each_glyph(std::string_view text, Medium medium, const auto& visit) {
 constexpr auto kNotPlainAscii = [](auto bytes) { return (bytes < ' ') | (bytes > '~'); };
 
 }  // namespace
-
-bool is_control(char32_t code) {
-  if (code < 0xA0) return code < ' ' || code > '~';
-  if (code == text::Character::kInvalid) return true;
-  if (code == 0x200C || code == 0x200D) return false;  // The joiners are part of words and emoji.
-  const utf8proc_category_t category = utf8proc_category(static_cast<utf8proc_int32_t>(code));
-  return category == UTF8PROC_CATEGORY_CF || category == UTF8PROC_CATEGORY_ZL ||
-         category == UTF8PROC_CATEGORY_ZP;
-}
 
 std::string_view spell_hex(std::string_view prefix, uint32_t number, size_t digits, HexBuffer& space) {
   char* next = std::copy(prefix.begin(), prefix.end(), space.data());

@@ -10,9 +10,6 @@
 
 namespace tallyho::output {
 
-// Whether a display would obey a character or hide it, rather than show it. Also true of invalid bytes.
-bool is_control(char32_t code);
-
 using HexBuffer = std::array<char, 12>;
 // `prefix`, then the number in hexadecimal. The result lives in `space`.
 std::string_view spell_hex(std::string_view prefix, uint32_t number, size_t digits, HexBuffer& space);

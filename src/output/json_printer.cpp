@@ -38,7 +38,7 @@ bool put_json_text(Writer& out, std::string_view text) {
   text::Character character;
   for (size_t at = 0; at < text.size(); at += character.size) {
     character = text::first_character(text.substr(at));
-    if (character.code != '"' && character.code != '\\' && !is_control(character.code)) continue;
+    if (character.code != '"' && character.code != '\\' && !text::is_control(character.code)) continue;
     out.put(text.substr(written, at - written));
     put_json_escape(out, text.substr(at, character.size), character.code);
     written = at + character.size;

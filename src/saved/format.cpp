@@ -30,6 +30,9 @@ void members(auto& visit, Subject& s) {
         q.time);
   visit(q.reading, q.filters, s.leaders);
   if (s.leaders) visit(s.compared, q.order);
+  visit.tagged(1, q.patterns);
+  visit.tagged(2, q.like);
+  visit.tagged(3, q.message);
 }
 
 void members(auto& visit, TimeRange& r) { visit(r.earliest, r.latest); }
@@ -226,6 +229,9 @@ std::string differences(const Query& a, const Query& b) {
   compare("--words or --tokens", a.split, b.split);
   compare("--ngrams", a.ngrams, b.ngrams);
   compare("-e", a.regex, b.regex);
+  compare("--patterns", a.patterns, b.patterns);
+  compare("--like", a.like, b.like);
+  compare("--message", a.message, b.message);
   compare("--replace", a.replacements, b.replacements);
   compare("-i", a.ignore_case, b.ignore_case);
   compare("the measures", a.measures, b.measures);

@@ -28,6 +28,7 @@ std::vector<MetFilter> filters_met(const Projection& projection, const Totals& t
   if (projection.regex) {
     filters.push_back({concat("-e ", quote(projection.regex->source())), nullptr, &*projection.regex});
   }
+  if (projection.like) filters.push_back({concat("--like ", quote(projection.like->source))});
   for (const Projection::FieldFilter& filter : projection.field_filters) {
     filters.push_back({concat("-w ", quote(filter.condition.source())), &filter.condition});
   }
@@ -55,6 +56,12 @@ std::string sample_values(const FilterTotals& totals) {
 std::string removed_all(std::string_view written, const FilterTotals& filter, const Totals& totals) {
   return concat("no record is left: ", written, " removed ", filter.tested == 1 ? "the " : "all ",
                 several(filter.tested, "record"), filter.tested < totals.records ? " that reached it" : "");
+}
+
+std::string likely_slip_in(const MetFilter& filter) {
+  if (filter.condition != nullptr) return likely_slip(filter.condition->source(), filter.totals.samples);
+  if (filter.pattern != nullptr) return likely_slip_in_pattern(filter.pattern->source());
+  return "; the pattern must cover the whole message, and --message names another field";
 }
 
 bool kept_none(const FilterTotals& filter) { return filter.tested != 0 && filter.kept == 0; }
@@ -108,8 +115,7 @@ std::vector<std::string> explain_filters(const Projection& projection, const Tot
   std::vector<std::string> notes;
   for (const MetFilter& filter : filters_met(projection, totals)) {
     const Condition* const condition = filter.condition;
-    const std::string slip = condition == nullptr ? likely_slip_in_pattern(filter.pattern->source())
-                                                  : likely_slip(condition->source(), filter.totals.samples);
+    const std::string slip = likely_slip_in(filter);
     if (kept_none(filter.totals) && totals.counted == 0) {
       notes.push_back(removed_all(filter.written, filter.totals, totals) + sample_values(filter.totals) +
                       slip);

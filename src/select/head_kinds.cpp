@@ -48,7 +48,7 @@ class KindProbe {
       : projection_(projection),
         matcher_(budget, projection.most_captures()),
         scanner_(projection.request, budget),
-        batch_(projection.request.fields.size(), projection.derived_columns, budget),
+        batch_(projection.request.columns(), projection.derived_columns, budget),
         no_values_{{budget, 0}, {budget, 0}},
         tools_{projection, budget, matcher_, no_values_},
         line_step_(make_line_filter_step(tools_)),

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "patterns/shape.hpp"
 #include "tallyho/error.hpp"
 #include "values/key.hpp"
 
@@ -27,7 +28,8 @@ size_t fields_to_fold(const Projection& projection) {
 }
 
 bool copies_keys(const Projection& projection) {
-  return projection.keys.size() > 1 || !projection.replacers.empty() || fields_to_fold(projection) > 0;
+  return projection.keys.size() > 1 || !projection.replacers.empty() || fields_to_fold(projection) > 0 ||
+         projection.counts_patterns;
 }
 
 size_t slice_columns(const Projection& projection) {
@@ -40,7 +42,9 @@ Need scratch_need(const Projection& projection) {
   const size_t usual =
       (projection.replacers.empty() ? 0 : 2) + (folds ? 2 : 0) + (projection.keys.size() > 1 ? 3 : 0);
   const size_t copies = std::max(usual, folds ? 1 + text::CaseFolder::kGrowth : 0);
-  return {copies * kSliceBytes / 2, static_cast<double>(copies)};
+  // A shape is at most twice as long as its message, and may be joined too.
+  const size_t shapes = projection.counts_patterns ? 4 * (kSliceBytes + patterns::kLongestShape) : 0;
+  return {copies * kSliceBytes / 2 + shapes, static_cast<double>(copies)};
 }
 
 }  // namespace
@@ -69,6 +73,8 @@ void KeyWriter::write(const Rows& rows) {
       projection_.folder->fold({column.data(), count}, scratch_,
                                is_last ? projection_.apostrophes() : text::Apostrophes::kept);
     }
+    if (projection_.counts_patterns)
+      patterns::replace_with_shapes({slice_.all().back().data(), count}, scratch_);
     if (row_.size() > 1) join(count);
     emit({slice_[0].data(), count}, rows.values, first);
     first += count;

@@ -19,7 +19,7 @@ struct KeyFailure {
   std::string reason;
 };
 
-// The last step: rewrites, folds and joins the fields of keys, and hands them to the sink.
+// The last step: rewrites, folds, masks and joins the fields of keys, and hands them to the sink.
 class KeyWriter {
  public:
   // The columns that keys are made of.

@@ -9,7 +9,8 @@ namespace tallyho::select {
 namespace {
 
 // The steps on parsed records, in their order. The value step follows them.
-constexpr std::array kSteps{make_file_step, make_field_filter_step, make_time_step};
+constexpr std::array kSteps{make_file_step, make_message_step, make_like_step, make_field_filter_step,
+                            make_time_step};
 
 }  // namespace
 
@@ -26,7 +27,7 @@ Pipeline::Pipeline(const Projection& projection, Budget& budget)
       charge_(budget, sizeof(Pipeline)),
       matcher_(budget, projection.most_captures()),
       scanner_(projection.request, budget),
-      batch_(projection.request.fields.size(), projection.derived_columns, budget),
+      batch_(projection.request.columns(), projection.derived_columns, budget),
       values_(projection.make_value_columns(budget)),
       keys_(projection, budget, matcher_) {
   // A literal is searched for in the text itself.
@@ -35,7 +36,7 @@ Pipeline::Pipeline(const Projection& projection, Budget& budget)
   }
   // learn_kinds() reads an input's head into columns of its own.
   if (needs_kinds(projection)) {
-    budget.declare({(projection.request.fields.size() + projection.derived_columns) * sizeof(Column)});
+    budget.declare({(projection.request.columns() + projection.derived_columns) * sizeof(Column)});
   }
   const StepTools tools{projection, budget, matcher_, values_};
   line_step_ = make_line_filter_step(tools);

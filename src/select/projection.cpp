@@ -36,6 +36,7 @@ class ProjectionBuilder {
       projection_.line_filters.push_back({pattern(source), false});
     }
     if (query_.regex) projection_.regex = pattern(*query_.regex);
+    if (query_.like) add_like(*query_.like);
     for (const std::string& source : query_.filters.where) {
       Condition condition(source, projection_.folder.get());
       const ColumnRef field = resolve(condition.field());
@@ -94,19 +95,24 @@ class ProjectionBuilder {
 
   void add_keys() {
     const bool splits = query_.split != Split::none || query_.ngrams > 0;
+    const bool rewrites = splits || query_.patterns;
     const size_t before = projection_.keys.size();
     for (const Field& field : query_.keys) {
       const ColumnRef column = resolve(field);
-      // The group is a column already, though its words are not.
-      const bool is_group = before != 0 && column == projection_.keys[0] && !splits;
+      // The group is a column already, though its words and patterns are not.
+      const bool is_group = before != 0 && column == projection_.keys[0] && !rewrites;
       if (!is_group) add_key(column, unquoted(field));
+      if (projection_.like && projection_.request.needs_message && column.kind == ColumnRef::Kind::field) {
+        projection_.like->key = column;
+      }
     }
-    if (query_.keys.empty() && projection_.regex) add_captures_as_keys();
-    const bool needs_key = splits || (query_.measures.empty() && !query_.every);
-    if (needs_key && query_.keys.empty() && projection_.keys.size() == before) {
-      add_key(projection_.regex ? capture(0) : ColumnRef{}, "key");
-    }
+    if (query_.keys.empty()) add_default_keys(rewrites || (query_.measures.empty() && !query_.every));
     if (splits) add_splitter(projection_.keys.size() - before);
+    if (splits && query_.patterns) fail_usage("choose one of --patterns, --words, --tokens and --ngrams");
+    projection_.counts_patterns = query_.patterns;
+    if (!query_.message.empty() && !projection_.message) {
+      fail_usage("--message needs --like, or --patterns without -k");
+    }
     for (const Replacement& replacement : query_.replacements) {
       projection_.replacers.emplace_back(replacement, query_.ignore_case);
     }
@@ -120,11 +126,20 @@ class ProjectionBuilder {
 
   ColumnRef derived() { return {ColumnRef::Kind::derived, projection_.derived_columns++}; }
 
-  ColumnRef capture(size_t number) {
-    const auto known = std::ranges::find(projection_.captures, number, &Projection::Capture::number);
-    if (known != projection_.captures.end()) return known->column;
-    projection_.captures.push_back({number, derived()});
-    return projection_.captures.back().column;
+  ColumnRef numbered(std::vector<Projection::Capture>& used, size_t number) {
+    const auto known = std::ranges::find(used, number, &Projection::Capture::number);
+    return known != used.end() ? known->column : used.emplace_back(number, derived()).column;
+  }
+
+  ColumnRef capture(size_t number) { return numbered(projection_.captures, number); }
+
+  ColumnRef wildcard(size_t number) {
+    Projection::LikeFilter& like = *projection_.like;
+    if (number > like.pattern.wildcards()) {
+      fail_usage("there is no field ", number, ": with --like the fields are the wildcards, and ",
+                 quote(like.source), " has ", like.pattern.wildcards());
+    }
+    return numbered(like.wildcards, number);
   }
 
   ColumnRef requested(const formats::FieldRef& field) {
@@ -149,6 +164,7 @@ class ProjectionBuilder {
       const std::optional<ColumnRef> column = named_capture(field.name);
       return column ? *column : requested(field);
     }
+    if (projection_.like) return wildcard(field.number);
     if (!projection_.regex) return requested(field);
     const size_t count = projection_.regex->capture_names().size() - 1;
     if (field.number > count) {
@@ -165,18 +181,62 @@ class ProjectionBuilder {
     return requested({});
   }
 
+  std::optional<ColumnRef> named_message() {
+    if (!query_.message.empty()) return resolve(query_.message);
+    for (const std::string_view name : formats::kMessageNames) {
+      if (const std::optional<ColumnRef> column = named_capture(name)) return column;
+    }
+    return std::nullopt;
+  }
+
+  ColumnRef message() {
+    if (!projection_.message) projection_.message = named_message();
+    if (!projection_.message) {
+      projection_.message = derived();
+      projection_.request.needs_message = true;
+    }
+    return *projection_.message;
+  }
+
+  void add_like(const std::string& source) {
+    message();  // First, since from here on a number is a wildcard.
+    Budget unlimited(SIZE_MAX);
+    Arena arena(unlimited);
+    const patterns::Like like(projection_.folder ? projection_.folder->fold(arena.copy(source), arena)
+                                                 : source);
+    projection_.like.emplace(source, like);
+  }
+
   void add_key(ColumnRef column, std::string_view name) {
     projection_.keys.push_back(column);
     projection_.key_names.emplace_back(name);
+  }
+
+  void add_default_keys(bool needs_key) {
+    const size_t before = projection_.keys.size();
+    if (query_.patterns && (projection_.like || !projection_.regex || named_message())) {
+      return add_key(message(), "pattern");
+    }
+    if (projection_.like) {
+      for (size_t number = 1; number <= projection_.like->pattern.wildcards(); ++number) {
+        add_unless_spoken_for(wildcard(number), std::to_string(number));
+      }
+    } else if (projection_.regex) {
+      add_captures_as_keys();
+    }
+    if (!needs_key || projection_.keys.size() != before) return;
+    add_key(projection_.like ? message() : projection_.regex ? capture(0) : ColumnRef{}, "key");
+  }
+
+  void add_unless_spoken_for(ColumnRef column, std::string_view name) {
+    if (!std::ranges::contains(spoken_for_, column)) add_key(column, name);
   }
 
   void add_captures_as_keys() {
     const std::vector<std::string>& names = projection_.regex->capture_names();
     if (names.size() == 1) add_key(capture(0), "key");
     for (size_t number = 1; number < names.size(); ++number) {
-      const ColumnRef column = capture(number);
-      if (std::ranges::find(spoken_for_, column) != spoken_for_.end()) continue;
-      add_key(column, names[number].empty() ? std::to_string(number) : names[number]);
+      add_unless_spoken_for(capture(number), names[number].empty() ? std::to_string(number) : names[number]);
     }
   }
 
@@ -227,7 +287,7 @@ size_t Projection::memory() const {
 
 bool Projection::ignores_lines() const {
   const bool plain = request.reading.format == Format::automatic || request.reading.format == Format::fields;
-  return words_cross_lines() && !filters_lines() && request.fields.empty() && !file && plain &&
+  return words_cross_lines() && !filters_lines() && request.fields.empty() && !file && !like && plain &&
          request.reading.log_format.empty();
 }
 

@@ -9,6 +9,7 @@
 
 #include "batch/column_batch.hpp"
 #include "formats/layout.hpp"
+#include "patterns/like.hpp"
 #include "select/condition.hpp"
 #include "select/fields.hpp"
 #include "text/fold.hpp"
@@ -37,6 +38,14 @@ struct Projection {
     ColumnRef column;
   };
 
+  struct LikeFilter {
+    std::string source;
+    patterns::Like pattern;
+    std::vector<Capture> wildcards;  // Those that are used.
+    // Tried too where a record has no message, so that a row of `-k FIELD --patterns` can be pasted back.
+    std::optional<ColumnRef> key;
+  };
+
   struct MeasureInput {
     bool numeric = true;
     size_t index = 0;  // In `numbers` or `texts`.
@@ -59,8 +68,9 @@ struct Projection {
   size_t memory() const;
 
   bool filters_lines() const { return !line_filters.empty() || regex; }
-  // Those of lines, the regex and those of fields, in this order.
-  size_t filter_count() const { return line_filters.size() + (regex ? 1 : 0) + field_filters.size(); }
+  size_t line_filter_count() const { return line_filters.size() + (regex ? 1 : 0); }
+  // Those of lines, the regex, --like and those of fields, in this order.
+  size_t filter_count() const { return line_filter_count() + (like ? 1 : 0) + field_filters.size(); }
 
   bool splits_words() const { return splitter && splitter->alphabet() != nullptr; }
 
@@ -87,6 +97,8 @@ struct Projection {
   size_t derived_columns = 0;
   formats::Request request;
   std::optional<ColumnRef> file;  // Of @file.
+  std::optional<ColumnRef> message;
+  std::optional<LikeFilter> like;
   std::vector<FieldFilter> field_filters;
 
   std::optional<ColumnRef> time;
@@ -105,6 +117,7 @@ struct Projection {
   bool has_group = false;
   std::optional<text::Splitter> splitter;  // Of the last key field.
   size_t ngrams = 1;
+  bool counts_patterns = false;  // The last key field is a message, and is counted as its shape.
   std::vector<text::Replacer> replacers;
   std::unique_ptr<const text::CaseFolder> folder;
 };

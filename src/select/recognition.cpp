@@ -49,7 +49,7 @@ std::vector<std::string> first_times(const Projection& projection, const formats
     text = text.substr(0, whole_records == std::string_view::npos ? 0 : whole_records);
   }
 
-  const TextColumns columns(budget, projection.request.fields.size());
+  const TextColumns columns(budget, projection.request.columns());
   RecordBatch batch{.columns = columns.all()};
   Arena scratch(budget);
   text::Matcher matcher(budget, projection.most_captures());
@@ -57,6 +57,7 @@ std::vector<std::string> first_times(const Projection& projection, const formats
     if (const std::optional<size_t> capture = projection.capture_in(*projection.time)) {
       return matcher.find(*projection.regex, record) ? matcher.capture(*capture) : kMissing;
     }
+    if (projection.time->kind != ColumnRef::Kind::field) return kMissing;
     batch.size = 1;
     batch.records[0] = record;
     scratch.clear();

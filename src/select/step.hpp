@@ -27,6 +27,8 @@ struct StepTools {
 // Each returns null where the query has no use for the step. pipeline.cpp has their order.
 std::unique_ptr<Step> make_line_filter_step(const StepTools& tools);   // -g, -v and -e
 std::unique_ptr<Step> make_file_step(const StepTools& tools);          // @file
+std::unique_ptr<Step> make_message_step(const StepTools& tools);       // For --patterns and --like
+std::unique_ptr<Step> make_like_step(const StepTools& tools);          // --like
 std::unique_ptr<Step> make_field_filter_step(const StepTools& tools);  // -w
 std::unique_ptr<Step> make_time_step(const StepTools& tools);          // --since, --until and --every
 std::unique_ptr<Step> make_value_step(const StepTools& tools);         // What the measures read

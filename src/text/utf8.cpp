@@ -38,6 +38,15 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace tallyho::text {
 
+bool is_control(char32_t code) {
+  if (code < 0xA0) return code < ' ' || code > '~';
+  if (code == Character::kInvalid) return true;
+  if (code == 0x200C || code == 0x200D) return false;  // The joiners are part of words and emoji.
+  const utf8proc_category_t category = utf8proc_category(static_cast<utf8proc_int32_t>(code));
+  return category == UTF8PROC_CATEGORY_CF || category == UTF8PROC_CATEGORY_ZL ||
+         category == UTF8PROC_CATEGORY_ZP;
+}
+
 bool is_ascii(std::string_view padded) { return TALLYHO_DISPATCH(is_ascii)(padded); }
 
 InvalidBytes find_invalid_bytes(std::string_view padded) {

@@ -30,6 +30,9 @@ inline Character first_character(std::string_view text) {
   return size > 0 ? Character{static_cast<char32_t>(code), static_cast<size_t>(size)} : Character{};
 }
 
+// Whether a display would obey a character or hide it, rather than show it. Also true of invalid bytes.
+bool is_control(char32_t code);
+
 bool is_ascii(std::string_view padded);
 
 // The bytes of a text that are part of no character.

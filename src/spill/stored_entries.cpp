@@ -1,9 +1,9 @@
-#include "live/stored_entries.hpp"
+#include "spill/stored_entries.hpp"
 
 #include "os/threads.hpp"
 #include "spill/run.hpp"
 
-namespace tallyho::live {
+namespace tallyho::spill {
 namespace {
 
 constexpr size_t kFileBuffer = 16 * kKiB;
@@ -14,7 +14,7 @@ constexpr size_t kLargestPartOnHeap = 2 * kKiB;
 
 }  // namespace
 
-StoredEntries::Part::Part(size_t state_words, size_t memory, spill::Workspace& workspace)
+StoredEntries::Part::Part(size_t state_words, size_t memory, Workspace& workspace)
     : codec_(state_words),
       workspace_(workspace),
       memory_limit_(workspace.temp.is_allowed() ? std::min(memory, kLargestPartInMemory) : memory),
@@ -59,8 +59,8 @@ void StoredEntries::Part::send(EntrySink& sink, bool in_order) const {
   batcher.flush();
   if (file_.size() == 0) return;
 
-  spill::RunSource source(file_);
-  spill::EntryReader reader(codec_, kFileBuffer, longest_key_, workspace_.budget);
+  RunSource source(file_);
+  EntryReader reader(codec_, kFileBuffer, longest_key_, workspace_.budget);
   reader.open(source);
   if (in_order) {
     for (Entry entry; reader.next(entry); batcher.flush()) {
@@ -72,7 +72,7 @@ void StoredEntries::Part::send(EntrySink& sink, bool in_order) const {
   }
 }
 
-StoredEntries::StoredEntries(size_t state_words, size_t threads, size_t memory, spill::Workspace& workspace,
+StoredEntries::StoredEntries(size_t state_words, size_t threads, size_t memory, Workspace& workspace,
                              const std::function<void(Sinks)>& write)
     : system_(workspace.budget.system()) {
   std::vector<EntrySink*> sinks(threads);
@@ -100,4 +100,4 @@ void StoredEntries::send_in_order(EntrySink& sink) const {
   for (const Part& part : parts_) part.send(sink, true);
 }
 
-}  // namespace tallyho::live
+}  // namespace tallyho::spill

@@ -1,4 +1,4 @@
-#include "live/stored_entries.hpp"
+#include "spill/stored_entries.hpp"
 
 #include "engine/execution_context.hpp"
 #include "support/scratch.hpp"
@@ -31,7 +31,7 @@ Kept mixed_entries(size_t count) {
 
 class Storing : public ::testing::Test {
  protected:
-  live::StoredEntries store(const Kept& kept, size_t threads, size_t memory, size_t state_words = 0) {
+  spill::StoredEntries store(const Kept& kept, size_t threads, size_t memory, size_t state_words = 0) {
     return {state_words, threads, memory, context.workspace(), [&](Sinks sinks) {
               for (size_t i = 0; i < kept.size(); ++i) {
                 const auto& [key, count, state] = kept[i];
@@ -52,7 +52,7 @@ TEST_F(Storing, KeepsTheOrderOnTheHeapInPagesAndOnDisk) {
     for (const size_t count : {0, 10, 100, 3000}) {
       const Kept kept = mixed_entries(count);
       const uint64_t spilled_before = spilled();
-      const live::StoredEntries stored = store(kept, 1, memory);
+      const spill::StoredEntries stored = store(kept, 1, memory);
       EXPECT_LE(stored.memory(), memory);
       EXPECT_EQ(spilled() != spilled_before, count * 50 > memory) << count << " in " << memory;
       Collector collector;
@@ -69,7 +69,7 @@ TEST_F(Storing, SendsEachEntryOnceToFewerThreadsAgainAndAgain) {
   for (uint64_t word = 0; auto& entry : kept) std::get<2>(entry) = ++word;
   std::ranges::sort(kept);
   for (const size_t memory : {kMiB, size_t{0}}) {
-    const live::StoredEntries stored = store(kept, 3, memory, 1);
+    const spill::StoredEntries stored = store(kept, 3, memory, 1);
     for (int time = 0; time < 2; ++time) {
       Collector first;
       Collector second;

@@ -7,7 +7,7 @@
 #include "spill/entry_codec.hpp"
 #include "spill/workspace.hpp"
 
-namespace tallyho::live {
+namespace tallyho::spill {
 
 // Entries that are written once and read many times, in the spill codec: in memory if they fit, else on disk.
 // Each thread that wrote them has a part of its own, so that they can be read in parallel too.
@@ -15,7 +15,7 @@ class StoredEntries {
  public:
   // `write` fills a sink for each thread. The threads share `memory`, and during the call each may take a
   // small buffer beyond it.
-  StoredEntries(size_t state_words, size_t threads, size_t memory, spill::Workspace& workspace,
+  StoredEntries(size_t state_words, size_t threads, size_t memory, Workspace& workspace,
                 const std::function<void(Sinks)>& write);
 
   size_t parts() const { return parts_.size(); }
@@ -28,7 +28,7 @@ class StoredEntries {
  private:
   class Part final : public EntrySink {
    public:
-    Part(size_t state_words, size_t memory, spill::Workspace& workspace);
+    Part(size_t state_words, size_t memory, Workspace& workspace);
 
     void add(const Entries& entries) override;
     void finish();
@@ -38,12 +38,12 @@ class StoredEntries {
    private:
     void flush();
 
-    spill::EntryCodec codec_;
-    spill::Workspace& workspace_;
+    EntryCodec codec_;
+    Workspace& workspace_;
     size_t memory_limit_;
     size_t longest_key_ = 0;
     // After finish(), only one of the file, the buffer and the heap has entries.
-    spill::SpillFile file_;
+    SpillFile file_;
     Block buffer_;
     std::vector<char> heap_;
     Charge heap_charge_;
@@ -54,4 +54,4 @@ class StoredEntries {
   std::list<Part> parts_;
 };
 
-}  // namespace tallyho::live
+}  // namespace tallyho::spill
