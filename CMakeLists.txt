@@ -40,15 +40,16 @@ find_package(Threads REQUIRED)
 find_package(BZip2 REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(libraries REQUIRED IMPORTED_TARGET libisal libzstd liblzma libpcre2-8 libutf8proc)
-# Only their headers are used: loading Highway's shared library takes longer than a small run.
-pkg_check_modules(headers REQUIRED libhwy libxxhash)
+# Only their headers are used: loading Highway's shared library takes longer than a small run, and
+# libarchive is loaded when an archive is met.
+pkg_check_modules(headers REQUIRED libhwy libxxhash libarchive)
 
 # The sources are compiled once, for the command, the shared library and the tests.
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.cpp)
 add_library(tallyho_core STATIC ${core_sources})
 target_include_directories(tallyho_core PUBLIC include src)
 target_include_directories(tallyho_core SYSTEM PUBLIC ${headers_INCLUDE_DIRS})
-target_link_libraries(tallyho_core PUBLIC PkgConfig::libraries BZip2::BZip2 Threads::Threads)
+target_link_libraries(tallyho_core PUBLIC PkgConfig::libraries BZip2::BZip2 Threads::Threads ${CMAKE_DL_LIBS})
 
 # The presets join each folder's files in a unity build, which takes far less time. Files that Highway
 # includes again for each instruction set stay apart.

@@ -93,6 +93,7 @@ void complete_inputs(Command& command) {
   Input& last = command.inputs.back();
   if (command.next_input.range) last.range = command.next_input.range;
   if (!command.next_input.name.empty()) last.name = command.next_input.name;
+  last.optional |= command.next_input.optional;
   const auto reads_stdin = [&](bool baseline) {
     return std::ranges::any_of(command.inputs,
                                [&](const Input& in) { return in.path == "-" && in.baseline == baseline; });

@@ -24,7 +24,7 @@ struct Command {
   Query query;
   Options options;
   InputList inputs;
-  Input next_input;  // Gathers --range and --name until their file comes.
+  Input next_input;  // Gathers --range, --name and --optional until their file comes.
   bool implied_stdin = false;
 
   std::optional<Form> form;

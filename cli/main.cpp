@@ -38,12 +38,18 @@ Printing printing_for(const Command& command) {
 }
 
 void show_fields(const Command& command) {
-  for (bool first = true; const Input& input : command.inputs) {
-    const FieldList list = list_fields(command.query, input, command.options);
+  const auto is_named = [&](const FieldList& list) {
+    const Input input = command.inputs[0];
+    return list.file == input.name || list.file == input.path || list.file == "standard input";
+  };
+  bool first = true;
+  const auto show = [&](const FieldList& list) {
     if (!std::exchange(first, false)) write_output("\n");
-    const std::string& name = input.name.empty() ? input.path : input.name;
-    if (command.inputs.size() > 1) write_output("file: " + printable(name) + '\n');
+    if (command.inputs.size() > 1 || !is_named(list)) write_output("file: " + printable(list.file) + '\n');
     print_fields(list, {.terminal = output_terminal()}, write_output);
+  };
+  for (const std::string& note : list_all_fields(command.query, command.inputs, show, command.options)) {
+    report(note);
   }
 }
 

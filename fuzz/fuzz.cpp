@@ -219,18 +219,7 @@ Input input_of(std::string_view bytes) {
   return {concat("/dev/fd/", file.descriptor())};
 }
 
-// Whole runs that split words and match patterns. The first byte chooses the query.
-void fuzz_words(std::string_view bytes) {
-  static const std::array<Query, 4> kQueries{{
-      {.ngrams = 2, .ignore_case = true, .filters = {.exclude = {"#"}}},
-      {.split = Split::words},
-      {.keys = {"m"}, .split = Split::words, .reading = {.format = Format::json}},
-      {.replacements = {{R"((?<=(\S))(\W)|x*)", "$2$1"}}},
-  }};
-  if (bytes.empty()) return;
-  Query query = kQueries[static_cast<uint8_t>(bytes[0]) % kQueries.size()];
-  query.order.top = Order::kAll;
-  const Input input = input_of(bytes.substr(1));
+void compare_chunk_sizes(const Query& query, const Input& input) {
   const auto answer = [&](size_t chunk_size) {
     std::string text;
     try {
@@ -243,6 +232,22 @@ void fuzz_words(std::string_view bytes) {
   };
   require(answer(0) == answer(13), "the size of chunks changes nothing");
 }
+
+// Whole runs that split words and match patterns. The first byte chooses the query.
+void fuzz_words(std::string_view bytes) {
+  static const std::array<Query, 4> kQueries{{
+      {.ngrams = 2, .ignore_case = true, .filters = {.exclude = {"#"}}},
+      {.split = Split::words},
+      {.keys = {"m"}, .split = Split::words, .reading = {.format = Format::json}},
+      {.replacements = {{R"((?<=(\S))(\W)|x*)", "$2$1"}}},
+  }};
+  if (bytes.empty()) return;
+  Query query = kQueries[static_cast<uint8_t>(bytes[0]) % kQueries.size()];
+  query.order.top = Order::kAll;
+  compare_chunk_sizes(query, input_of(bytes.substr(1)));
+}
+
+void fuzz_archives(std::string_view bytes) { compare_chunk_sizes({.keys = {"@file", "1"}}, input_of(bytes)); }
 
 // The first line is a pattern for --like, and the others are messages.
 void fuzz_patterns(std::string_view text) {
@@ -282,6 +287,7 @@ struct FuzzTarget {
 
 // Each name of a format is a target too.
 constexpr auto kFuzzTargets = std::to_array<FuzzTarget>({
+    {"--target=archives", fuzz_archives},
     {"--target=field-list", fuzz_field_list},
     {"--target=filters", fuzz_filters},
     {"--target=log-format", fuzz_log_format},

@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 from py4j.protocol import Py4JJavaError
@@ -47,25 +47,37 @@ def python_pattern(pattern: str) -> str:
     return re.sub(r"\\(.)|\[\^", lambda found: glob.escape(found[1]) if found[1] else "[!", pattern)
 
 
-def shared_files(path: str) -> Iterator[Slice]:
-    if os.path.isdir(path):
-        for name in sorted(os.listdir(path)):
-            if not is_hidden(name):
-                yield from shared_files(os.path.join(path, name))
-    elif os.path.isfile(path):
-        yield Slice(os.path.join(os.getcwd(), path), path, os.path.getsize(path))
-    else:
+def files_below(folder: str, root: Path) -> Iterator[str]:
+    """As in the command, a link counts only if it leads to a file that is not found otherwise."""
+    for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
+        if is_hidden(entry.name):
+            continue
+        if entry.is_dir(follow_symlinks=False):
+            yield from files_below(entry.path, root)
+        elif os.path.isfile(entry) and not (entry.is_symlink() and is_found_below(Path(entry).resolve(), root)):
+            yield entry.path
+
+
+def is_found_below(file: Path, root: Path) -> bool:
+    return file.is_relative_to(root) and not any(map(is_hidden, file.relative_to(root).parts))
+
+
+def shared_files(path: str) -> list[Slice]:
+    is_folder = os.path.isdir(path)
+    if not is_folder and not os.path.isfile(path):
         raise JobError.saying(f"cannot read {path}: it is neither a file nor a folder")
+    files = files_below(path, Path(path).resolve()) if is_folder else [path]
+    return [Slice(os.path.join(os.getcwd(), file), file, os.path.getsize(file), optional=is_folder) for file in files]
 
 
-def hadoop_files(system: Any, statuses: Iterable[Any]) -> Iterator[Slice]:
+def hadoop_files(system: Any, statuses: Iterable[Any], optional: bool = False) -> Iterator[Slice]:
     for status in sorted(statuses, key=lambda status: str(status.getPath())):
         path = status.getPath()
         if status.isDirectory():
             children = (child for child in system.listStatus(path) if not is_hidden(child.getPath().getName()))
-            yield from hadoop_files(system, children)
+            yield from hadoop_files(system, children, optional=True)
         else:
-            yield Slice(str(path), str(path), status.getLen(), remote=True)
+            yield Slice(str(path), str(path), status.getLen(), remote=True, optional=optional)
 
 
 def shared_matches(pattern: str) -> list[str]:

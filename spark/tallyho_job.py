@@ -25,6 +25,7 @@ SMALLEST_SPLIT = 32 << 20
 LARGEST_SPLIT = 4 << 30
 DOWNLOAD_SIZE = 32 << 20  # The driver takes a large result in portions of this size.
 TASKS_PER_SHARD = 8  # On average, where there are more tasks than cores.
+ARCHIVE = re.compile(r"\.(zip|tar(\.\w+)?|t[gx]z|tbz2|tzst)$")  # Its fields are not all in its head.
 
 T = TypeVar("T")
 
@@ -174,7 +175,7 @@ class Job:
         return "".join(notes)
 
     def show_fields(self, files: Sequence[Slice], output: Path) -> str:
-        heads = encode([each.between(0, HEAD_SIZE) for each in files])
+        heads = encode([each if ARCHIVE.search(each.name) else each.between(0, HEAD_SIZE) for each in files])
         if any(each.remote for each in files):
             heads = fetcher(self.context).call(heads)
         return self.finish([word for each in json.loads(heads) for word in Slice(**each).arguments()], output)

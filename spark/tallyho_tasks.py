@@ -72,13 +72,19 @@ class Slice:
     remote: bool = False  # `path` is a URL, until Fetcher.java puts that of a copy in its place.
     baseline: bool = False
     begin: int | None = None
+    optional: bool = False  # It was found in a folder.
 
     def between(self, begin: int, end: int) -> "Slice":
         return replace(self, begin=begin, size=end - begin)
 
     def arguments(self) -> list[str]:
         extent = [] if self.begin is None else [f"--range={self.begin}:{self.begin + self.size}"]
-        return [*extent, f"--name={self.name}", *operand(self.path, self.baseline)]
+        return [
+            *extent,
+            *(["--optional"] if self.optional else []),
+            f"--name={self.name}",
+            *operand(self.path, self.baseline),
+        ]
 
 
 def operand(path: str, baseline: bool) -> list[str]:

@@ -16,7 +16,7 @@ struct Following {
 };
 
 // Reads the inputs as `tail -F` does, from their start, and hands `sink` a whole result (begin, rows, end)
-// at each interval. Returns after a last one when every input is a pipe or an archive that has ended.
+// at each interval. Returns after a last one when every input is a pipe or a compressed file that has ended.
 // Throws Error, which is also how Options::stop ends it.
 TALLYHO_API Summary follow(const Query& query, const InputList& inputs, RowSink& sink,
                            const Following& following = {}, const Options& options = {});

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
@@ -24,10 +25,13 @@ struct Input {
     uint64_t end = 0;
   };
 
-  std::string path;       // "-" is standard input.
+  std::string path;       // A file, a folder or an archive. "-" is standard input.
   bool baseline = false;  // Compared with the other inputs, rather than added to them.
   std::string name;       // Stands for the path in messages and in recognising the format, if not empty.
   std::optional<Range> range;
+  // If it is not text, or lacks a field of the query, it is passed over with a note rather than refused. So
+  // are all files in folders and archives.
+  bool optional = false;
 };
 
 // The inputs of a run. Neighbours share the start of their paths, so thousands fit in the smallest budget.
@@ -76,12 +80,14 @@ class TALLYHO_API InputList {
     std::string bytes;
     std::array<uint32_t, kSize + 1> ends{};
     std::array<uint8_t, kSize> shared{};
+    std::bitset<kSize> baseline;
+    std::bitset<kSize> optional;
   };
 
   void pack_last();
 
   std::deque<Group> paths_;          // Of all but the last.
-  std::map<size_t, Input> details_;  // Of the few that have more than a path.
+  std::map<size_t, Input> details_;  // Of the few that have a name or a range.
   Input last_;
   size_t size_ = 0;
 };

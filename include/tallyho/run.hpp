@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -26,10 +27,16 @@ struct FieldList {
   std::string format;
   std::vector<Entry> fields;
   std::vector<std::string> omissions;  // What the list leaves out, in words.
+  std::string file;                    // Whose fields they are, as @file calls it.
 };
 
-// Recognises an input's format from its first records, without counting.
+// Recognises an input's format from its first records, without counting. Of a folder or an archive, it takes
+// the first file that is text.
 TALLYHO_API FieldList list_fields(const Query& query, const Input& input, const Options& options = {});
+// The same for each file of the inputs, in order. Returns notes on those that it passed over.
+TALLYHO_API std::vector<std::string> list_all_fields(const Query& query, const InputList& inputs,
+                                                     const std::function<void(const FieldList&)>& receive,
+                                                     const Options& options = {});
 
 // The bytes that this process could still use, within its cgroup and resource limits.
 TALLYHO_API size_t available_memory();

@@ -52,8 +52,9 @@ input::ReadPlan plan_reading(const Survey& survey, const ExecutionContext& conte
   const size_t descriptors =
       (std::max(os::descriptor_limit() - survey.held, kOtherDescriptors) - kOtherDescriptors) / each;
   const size_t affordable = memory / 4 / (survey.codec_memory + plan.longest_record);
-  plan.open_inputs = std::max<size_t>(
-      std::min({threads == 1 ? 1 : threads + 1, survey.files + survey.pipes, descriptors, affordable}), 1);
+  const size_t texts = survey.archives != 0 ? SIZE_MAX : survey.files + survey.pipes;
+  plan.open_inputs =
+      std::max<size_t>(std::min({threads == 1 ? 1 : threads + 1, texts, descriptors, affordable}), 1);
 
   const bool may_hide_windows = survey.codec_memory > input::kGzipMemory || survey.pipes > 1;
   plan.decoding.codec_memory =
@@ -106,8 +107,7 @@ MemoryPlan frugal_plan(const CompiledQuery& query, const Survey& survey, const E
 
 }  // namespace
 
-MemoryPlan plan_memory(const CompiledQuery& query, const Survey& survey, const InputList& inputs,
-                       const ExecutionContext& context) {
+MemoryPlan plan_memory(const CompiledQuery& query, const Survey& survey, const ExecutionContext& context) {
   const size_t memory = context.options().memory;
   const Need need = Scan::thread_need(query, survey.saved.has_value());
   std::optional<MemoryPlan> plan = plan_within(memory, need, query, survey, context);
@@ -120,8 +120,8 @@ MemoryPlan plan_memory(const CompiledQuery& query, const Survey& survey, const I
   while (!plan_within(enough, need, query, survey, context) && enough < SIZE_MAX / 2) {
     enough += round_up(enough / 16, kMiB);
   }
-  fail("out of memory: decompressing ", input::name_of(inputs[survey.codec_memory_input]), " needs --memory ",
-       size_text(enough));
+  fail("out of memory: ", survey.archives != 0 ? "unpacking " : "decompressing ", survey.codec_memory_input,
+       " needs --memory ", size_text(enough));
 }
 
 }  // namespace tallyho::engine

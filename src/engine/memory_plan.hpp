@@ -16,6 +16,6 @@ struct MemoryPlan {
 
 // Fails, with a budget that would do, if the inputs' decompressors leave no room to count.
 MemoryPlan plan_memory(const CompiledQuery& query, const input::Sources::Survey& survey,
-                       const InputList& inputs, const ExecutionContext& context);
+                       const ExecutionContext& context);
 
 }  // namespace tallyho::engine

@@ -2,6 +2,7 @@
 
 #include "base/fail.hpp"
 #include "counting/sort_aggregation.hpp"
+#include "engine/own_output.hpp"
 #include "engine/planner.hpp"
 #include "engine/scan.hpp"
 #include "input/reader.hpp"
@@ -22,8 +23,8 @@ enum class Scope : uint8_t { whole, part, compared_part };
 class QueryRun {
  public:
   QueryRun(const Query& query, const InputList& inputs, const Options& options, const Tuning& tuning,
-           Scope scope)
-      : context_(options, tuning), inputs_(inputs), scope_(scope) {
+           Scope scope, const input::Sources::Exclusion& excludes = nullptr)
+      : context_(options, tuning), scope_(scope) {
     const bool compared = scope != Scope::part && inputs.has_baseline();
     // A mistake in the query is told at once, unless a saved result may yet give the query its meaning.
     const bool is_blank = takes_saved_query(query);
@@ -33,8 +34,8 @@ class QueryRun {
     // Only a comparison has the columns `change` and `before`, and saved leaders may yet turn out to be one.
     const bool sorts_a_comparison = query.order.sort == "change" || query.order.sort == "before";
     if (!is_blank && !sorts_a_comparison) query_.emplace(subject);
-    context_.set_aside(input::Sources::memory(inputs));
-    sources_.emplace(inputs, context_.budget(), context_.monitor(), is_blank);
+    sources_.emplace(inputs, context_.budget(), context_.monitor(), is_blank, excludes);
+    context_.set_aside(sources_->memory());
 
     if (sources_->survey().saved) {
       subject = saved::adopt_first(*sources_, std::move(subject), context_.budget());
@@ -42,7 +43,7 @@ class QueryRun {
     }
     if (!query_) query_.emplace(std::move(subject));
 
-    plan_ = plan_memory(*query_, sources_->survey(), inputs, context_);
+    plan_ = plan_memory(*query_, sources_->survey(), context_);
     context_.set_aside(plan_.overhead);
   }
 
@@ -76,9 +77,9 @@ class QueryRun {
     const auto phase = summary_.passes++ == 0 ? Progress::Phase::reading : Progress::Phase::recounting;
     context_.monitor().begin(phase, survey.pipes == 0 ? survey.bytes : 0);
 
-    Scan scan(*query_, inputs_, sinks, context_.budget(), packing);
-    input::Reader reader(
-        *sources_, [&](size_t input) { return scan.recognizer(input); }, plan_.reading, context_.budget());
+    Scan scan(*query_, sinks, context_.budget(), packing);
+    input::Reader reader(*sources_, std::bind_front(&Scan::recognizer, &scan), plan_.reading,
+                         context_.budget());
     os::run_in_parallel(context_.budget().system(), sinks.size(), [&](size_t thread) {
       try {
         reader.work([&](const input::Frame& frame) { scan.consume(thread, frame); });
@@ -89,6 +90,8 @@ class QueryRun {
     });
 
     totals_ = scan.totals();
+    if (scope_ == Scope::whole && totals_.records == 0) reader.omissions().fail_if_fields_lacked();
+    std::ranges::move(reader.omissions().take_notes(), std::back_inserter(totals_.notes));
     summary_.records = totals_.records;
     summary_.skipped = totals_.skipped;
     lineage_ = scan.lineage();
@@ -138,7 +141,6 @@ class QueryRun {
   }
 
   ExecutionContext context_;
-  const InputList& inputs_;
   Scope scope_;
   std::optional<CompiledQuery> query_;
   std::optional<input::Sources> sources_;
@@ -160,7 +162,8 @@ Summary save(const Query& query, const InputList& inputs, const Destination& des
              const Options& options, const Tuning& tuning) {
   saved::check_destination(destination, inputs, *tuning.system);
   const Scope part = destination.leaders ? Scope::compared_part : Scope::part;
-  return QueryRun(query, inputs, options, tuning, destination.part ? part : Scope::whole)
+  return QueryRun(query, inputs, options, tuning, destination.part ? part : Scope::whole,
+                  [&](const std::string& path) { return is_own_output(path, destination, *tuning.system); })
       .to_files(destination);
 }
 

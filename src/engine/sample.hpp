@@ -28,8 +28,8 @@ class Sample final : EntrySink {
     const Options quiet;
     Monitor monitor(quiet);
     input::Sources ranges(inputs, budget_, monitor);
-    Scan scan(query, inputs, std::array<EntrySink*, 1>{this}, budget_, holistic::Packing::none);
-    const auto open_piece = [&](size_t piece) {
+    Scan scan(query, std::array<EntrySink*, 1>{this}, budget_, holistic::Packing::none);
+    const auto open_piece = [&](const input::Origin& piece) {
       ++pieces_begun_;
       return scan.recognizer(piece);
     };
@@ -79,7 +79,8 @@ class Sample final : EntrySink {
       if (input.path == "-" || input.range) continue;
       // A range at 0 would take the whole of a file that cannot be split.
       for (; offset < sources.length(index); offset += step) {
-        pieces.push_back({input.path, false, input.name, {{offset + 1, offset + kPieceSize}}});
+        pieces.push_back(
+            {input.path, false, input.name, {{offset + 1, offset + kPieceSize}}, input.optional});
       }
       offset -= sources.length(index);
     }

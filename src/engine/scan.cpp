@@ -1,23 +1,34 @@
 #include "engine/scan.hpp"
 
 #include "base/fail.hpp"
-#include "input/sources.hpp"
+#include "formats/name_match.hpp"
+#include "formats/recognize.hpp"
+#include "input/omissions.hpp"
 #include "select/recognition.hpp"
 
 namespace tallyho::engine {
 namespace {
 
-std::optional<int64_t> time_changed(const Input& input) {
-  const std::optional<os::FileStatus> status = os::status_of(input.path);
-  return status && status->is_regular() ? std::make_optional(status->modified.first) : std::nullopt;
+// Whether an input has all the fields that are asked for, so that it must have been refused for another
+// reason.
+bool has_fields(const formats::Request& request, std::string_view name, const formats::Head& head,
+                Budget& budget) try {
+  std::vector<std::string> names;
+  for (FieldList::Entry& field :
+       formats::describe(request.reading, name, head.text, head.end, budget).fields) {
+    names.push_back(std::move(field.name));
+  }
+  return std::ranges::all_of(request.fields, [&](const formats::FieldRef& field) {
+    return field.number != 0 || formats::find_name(field.is_time() ? "time" : field.name, names);
+  });
+} catch (const Error&) {
+  return !request.has_names();
 }
 
 }  // namespace
 
-Scan::Scan(const CompiledQuery& query, const InputList& inputs, Sinks sinks, Budget& budget,
-           holistic::Packing packing)
+Scan::Scan(const CompiledQuery& query, Sinks sinks, Budget& budget, holistic::Packing packing)
     : query_(query),
-      inputs_(inputs),
       budget_(budget),
       sinks_(sinks.begin(), sinks.end()),
       packing_(packing),
@@ -38,24 +49,42 @@ Scan::Worker& Scan::worker(size_t thread) {
   return *workers_[thread];
 }
 
-input::Recognizer Scan::recognizer(size_t input) {
-  return [this, input](std::string_view head, input::HeadEnd end) { return recognize(input, head, end); };
+input::Recognizer Scan::recognizer(input::Origin origin) {
+  return [this, origin = std::move(origin)](std::string_view head, input::HeadEnd end) {
+    return recognize(origin, head, end);
+  };
 }
 
-std::optional<input::Framing> Scan::recognize(size_t input, std::string_view head, input::HeadEnd end) {
-  const std::string name = input::name_of(source(input));
+std::unique_ptr<formats::Layout> Scan::find_layout(const input::Origin& origin,
+                                                   const formats::Head& head) try {
+  return select::recognize(query_.projection, origin.name, head, budget_);
+} catch (const Error& error) {
+  if (!origin.optional || error.kind() != Error::Kind::failure ||
+      has_fields(query_.projection.request, origin.name, head, budget_)) {
+    throw;
+  }
+  // So the check that some record had each field is made, even if this is only a part of a job.
+  const std::lock_guard lock(mutex_);
+  totals_.fields_seen |= kRecordSeen;
+  throw input::Unsuitable(input::Omission::no_field, error.what());
+}
+
+std::optional<input::Framing> Scan::recognize(const input::Origin& origin, std::string_view head,
+                                              input::HeadEnd end) {
+  const std::string& name = origin.name;
   std::unique_ptr<formats::Layout> layout;
   if (!head.starts_with(input::kSavedMagic)) {
     if (query_.subject.leaders) fail(name, ": saved leaders merge only with other leaders");
-    layout = select::recognize(query_.projection, name, {head, end, time_changed(source(input))}, budget_);
+    layout = find_layout(origin, {head, end, origin.changed});
     if (!layout) return std::nullopt;
   }
 
   const std::lock_guard lock(mutex_);
-  InputState& state = open_inputs_[input];
-  state.name = name;
+  InputState& state = open_inputs_[origin.number];
+  state.origin = origin;
+  if (origin.optional) note_mixture(layout == nullptr);
   if (!layout) return input::Framing{.cutter = saved::make_cutter(), .size_factor = saved::kBlockSizeFactor};
-  if (!starts_in_mid_file(input)) {
+  if (!origin.starts_in_mid_file()) {
     state.lines = count_line_breaks(head.substr(0, layout->header_size));
     for (const std::string& note : layout->notes) {
       state.audit.totals.notes.push_back(concat(name, ": ", note));
@@ -67,6 +96,15 @@ std::optional<input::Framing> Scan::recognize(size_t input, std::string_view hea
   state.layout = std::move(layout);
   return input::Framing{select::make_cutter(query_.projection, *state.layout), state.layout->header_size,
                         state.layout->splittable && !crosses_lines};
+}
+
+// A result that was saved beside its own logs would count them twice.
+void Scan::note_mixture(bool is_saved) {
+  if (has_found_text_ && has_found_saved_) return;
+  (is_saved ? has_found_saved_ : has_found_text_) = true;
+  if (has_found_text_ && has_found_saved_) {
+    totals_.notes.emplace_back("saved results were found among files of text, and both are counted");
+  }
 }
 
 void Scan::consume(size_t thread, const input::Frame& frame) {
@@ -87,7 +125,7 @@ void Scan::pass_over(const input::Frame& frame) {
 
 Scan::ChunkResult Scan::process(size_t thread, InputState& state, const input::Frame& frame) {
   const input::Chunk& chunk = frame.chunk;
-  const bool baseline = is_baseline(chunk.input);
+  const bool baseline = state.origin.baseline;
   const LateKinds::Turn turn(state.late_kinds, chunk.sequence);
   ChunkResult result{.last = frame.last};
   if (!frame.problem.empty()) result.report.fatal = {0, frame.problem};
@@ -95,7 +133,7 @@ Scan::ChunkResult Scan::process(size_t thread, InputState& state, const input::F
 
   auto& [pipeline, encoder, saved_reader] = worker(thread);
   if (state.layout) {
-    result.report = pipeline.process(chunk, state.name, *state.layout, baseline, *encoder, &turn);
+    result.report = pipeline.process(chunk, state.origin.name, *state.layout, baseline, *encoder, &turn);
     result.report.totals.counted = encoder->take_counted();
     return result;
   }
@@ -103,7 +141,7 @@ Scan::ChunkResult Scan::process(size_t thread, InputState& state, const input::F
       baseline && query_.measures.is_compared() ? aggregate::Side::baseline : aggregate::Side::current;
   FunctionSink on_side([&, &to = *encoder](const Entries& entries) { to.add(entries, side); });
   if (!saved_reader) saved_reader.emplace(query_.subject, query_.ordering, budget_);
-  result.audit = saved_reader->read(chunk.text, state.name, baseline,
+  result.audit = saved_reader->read(chunk.text, state.origin.name, baseline,
                                     query_.subject.leaders ? *sinks_[thread] : on_side);
   if (side == aggregate::Side::baseline) result.audit.totals.counted = 0;
   return result;
@@ -111,27 +149,26 @@ Scan::ChunkResult Scan::process(size_t thread, InputState& state, const input::F
 
 // Takes the results of an input's chunks in their order, as far as they have come.
 void Scan::settle(size_t thread, InputState& state, const input::Frame& frame, ChunkResult result) {
-  const size_t input = frame.chunk.input;
   std::unique_lock lock(state.mutex);
   state.waiting.emplace(frame.chunk.sequence, std::move(result));
   while (auto node = state.waiting.extract(state.chunks_settled)) {
     const auto& [report, audit, last] = node.mapped();
-    if (report.fatal) fail(place(input, state, *report.fatal));
+    if (report.fatal) fail(place(state, *report.fatal));
     state.audit.add(audit);
     Totals& totals = state.audit.totals;
     totals.add(report.totals);
     if (report.problem && totals.first_problem.empty()) {
-      totals.first_problem = place(input, state, *report.problem);
+      totals.first_problem = place(state, *report.problem);
     }
     if (state.stitcher) {
-      state.stitcher->join(report.edges, is_baseline(input), *worker(thread).encoder);
+      state.stitcher->join(report.edges, state.origin.baseline, *worker(thread).encoder);
       totals.counted += worker(thread).encoder->take_counted();
     }
     state.lines += report.lines;
     ++state.chunks_settled;
     if (!last) continue;
     lock.unlock();
-    return close_input(input);
+    return close_input(frame.chunk.input);
   }
 }
 
@@ -139,28 +176,24 @@ void Scan::close_input(size_t input) {
   const std::lock_guard lock(mutex_);
   const auto node = open_inputs_.extract(input);
   const saved::Audit& audit = node.mapped().audit;
-  audit.check(node.mapped().name);
+  const input::Origin& origin = node.mapped().origin;
+  audit.check(origin.name);
   saved_counts_ += audit.counts;
-  if (saved_counts_ >= kCountLimit / 2) {
-    fail(node.mapped().name, ": the counts pass the limit of 2^54");
-  }
-  if (!audit.totals.first_problem.empty() && input < input_of_first_problem_) {
+  if (saved_counts_ >= kCountLimit / 2) fail(origin.name, ": the counts pass the limit of 2^54");
+  if (!audit.totals.first_problem.empty() && origin.order() < input_of_first_problem_) {
     totals_.first_problem.clear();
-    input_of_first_problem_ = input;
+    input_of_first_problem_ = origin.order();
   }
   totals_.add(audit.totals);
   lineage_.add(audit.lineage);
 }
 
-bool Scan::starts_in_mid_file(size_t input) const {
-  return source(input).range && source(input).range->begin != 0;
-}
-
-std::string Scan::place(size_t input, const InputState& state, const Problem& problem) const {
-  if (!state.layout) return concat(state.name, ": ", problem.reason);
+std::string Scan::place(const InputState& state, const Problem& problem) {
+  const input::Origin& origin = state.origin;
+  if (!state.layout) return concat(origin.name, ": ", problem.reason);
   const std::string range =
-      starts_in_mid_file(input) ? concat(" (lines from byte ", source(input).range->begin, ')') : "";
-  return concat(state.name, range, ':', state.lines + problem.line + 1, ": ", problem.reason);
+      origin.starts_in_mid_file() ? concat(" (lines from byte ", origin.range->begin, ')') : "";
+  return concat(origin.name, range, ':', state.lines + problem.line + 1, ": ", problem.reason);
 }
 
 saved::Lineage Scan::lineage() const {

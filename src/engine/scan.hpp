@@ -8,6 +8,7 @@
 #include "engine/compiled_query.hpp"
 #include "holistic/holistic.hpp"
 #include "input/framer.hpp"
+#include "input/origin.hpp"
 #include "saved/reader.hpp"
 #include "select/ngram_stitcher.hpp"
 #include "select/pipeline.hpp"
@@ -19,16 +20,15 @@ namespace tallyho::engine {
 // (line numbers, which problem was the first, n-grams that span them) is settled afterwards, input by input.
 class Scan {
  public:
-  // There is a thread for each sink. An input's number is its index, plus any multiple of the number of
-  // inputs, which tells apart the files that one followed name stands for.
-  Scan(const CompiledQuery& query, const InputList& inputs, Sinks sinks, Budget& budget,
+  // There is a thread for each sink.
+  Scan(const CompiledQuery& query, Sinks sinks, Budget& budget,
        holistic::Packing packing = holistic::Packing::pairs);
 
   // The memory that each thread needs. It builds the stages of one on a trial budget, where they declare it.
   static Need thread_need(const CompiledQuery& query, bool reads_saved_results);
 
-  // Thread-safe, as is consume().
-  input::Recognizer recognizer(size_t input);
+  // Thread-safe, as is consume(). The recognizer throws Unsuitable for an optional input that lacks a field.
+  input::Recognizer recognizer(input::Origin origin);
   void consume(size_t thread, const input::Frame& frame);
 
   // Counts nothing of a frame but its lines.
@@ -60,7 +60,7 @@ class Scan {
   };
 
   struct InputState {
-    std::string name;
+    input::Origin origin;
     std::unique_ptr<formats::Layout> layout;  // Null for a saved result.
     std::optional<select::NgramStitcher> stitcher;
     LateKinds late_kinds;
@@ -72,18 +72,17 @@ class Scan {
     saved::Audit audit;  // Only a saved result has more than totals.
   };
 
-  Input source(size_t input) const { return inputs_[input % inputs_.size()]; }
-  bool is_baseline(size_t input) const { return inputs_.is_baseline(input % inputs_.size()); }
-  std::optional<input::Framing> recognize(size_t input, std::string_view head, input::HeadEnd end);
+  std::optional<input::Framing> recognize(const input::Origin& origin, std::string_view head,
+                                          input::HeadEnd end);
+  std::unique_ptr<formats::Layout> find_layout(const input::Origin& origin, const formats::Head& head);
+  void note_mixture(bool is_saved);
   ChunkResult process(size_t thread, InputState& state, const input::Frame& frame);
   void settle(size_t thread, InputState& state, const input::Frame& frame, ChunkResult result);
   Worker& worker(size_t thread);
   void close_input(size_t input);
-  bool starts_in_mid_file(size_t input) const;
-  std::string place(size_t input, const InputState& state, const Problem& problem) const;
+  static std::string place(const InputState& state, const Problem& problem);
 
   const CompiledQuery& query_;
-  const InputList& inputs_;
   Budget& budget_;
   const std::vector<EntrySink*> sinks_;
   holistic::Packing packing_;
@@ -92,8 +91,10 @@ class Scan {
   std::mutex mutex_;  // Guards the rest.
   std::map<size_t, InputState> open_inputs_;
   Totals totals_;
-  size_t input_of_first_problem_ = SIZE_MAX;
+  std::pair<size_t, size_t> input_of_first_problem_{SIZE_MAX, 0};  // As Origin::order().
   uint64_t saved_counts_ = 0;
+  bool has_found_text_ = false;  // In folders and archives.
+  bool has_found_saved_ = false;
   saved::Lineage lineage_;
 };
 

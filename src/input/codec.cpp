@@ -10,6 +10,7 @@
 #include <exception>
 
 #include "base/bytes.hpp"
+#include "base/fail.hpp"
 
 namespace tallyho::input {
 
@@ -33,6 +34,21 @@ void CodecMemory::free(void* address) noexcept {
   if (block == blocks_.end()) return;
   used_ -= block->size();
   blocks_.erase(block);
+}
+
+void CodecMemory::fail_for(std::string_view name, std::string_view purpose) const {
+  if (wanted_ <= limit_) fail(name, ": out of memory for ", purpose);
+  // What the plan did not foresee must fit in the reserve.
+  fail(name, ": out of memory for ", purpose, "; it needs --memory ",
+       size_text(kUnforeseenCodecDivisor * wanted_));
+}
+
+void Reservation::resize(size_t size, std::string_view archive) {
+  const size_t used = memory_->used_ - charge_.bytes() + size;
+  memory_->wanted_ = std::max(memory_->wanted_, used);
+  if (used > memory_->limit_) memory_->fail_for(archive, "the archive");
+  charge_.resize(size);
+  memory_->used_ = used;
 }
 
 namespace {

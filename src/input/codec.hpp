@@ -10,7 +10,10 @@
 
 namespace tallyho::input {
 
-// Serves a library's allocations, up to a limit.
+// Windows that cannot be known before the run starts get this fraction of the budget.
+constexpr size_t kUnforeseenCodecDivisor = 8;
+
+// Serves the allocations of the libraries that unpack one input, up to a limit.
 class CodecMemory {
  public:
   CodecMemory(Budget& budget, size_t limit) : budget_(budget), limit_(limit) {}
@@ -22,9 +25,12 @@ class CodecMemory {
   // The most that was asked for at once, granted or not.
   size_t wanted() const { return wanted_; }
   bool refused() const { return refused_; }
-  bool is_over_limit() const { return wanted_ > limit_; }
+  // Says what there was no memory for, and names a budget that would do.
+  [[noreturn]] void fail_for(std::string_view name, std::string_view purpose) const;
 
  private:
+  friend class Reservation;
+
   Budget& budget_;
   size_t limit_;
   size_t used_ = 0;
@@ -33,7 +39,23 @@ class CodecMemory {
   std::vector<Block> blocks_;
 };
 
-// Decodes the members of one archive, and verifies their checksums.
+// A part of that limit, for a library that allocates by itself.
+class Reservation {
+ public:
+  explicit Reservation(std::shared_ptr<CodecMemory> memory)
+      : memory_(std::move(memory)), charge_(memory_->budget_, 0) {}
+  Reservation(const Reservation&) = delete;
+  ~Reservation() { memory_->used_ -= charge_.bytes(); }
+
+  // Past the limit it fails, in the name of an archive.
+  void resize(size_t size, std::string_view archive);
+
+ private:
+  std::shared_ptr<CodecMemory> memory_;
+  Charge charge_;
+};
+
+// Decodes the members of one compressed file, and verifies their checksums.
 class Codec {
  public:
   enum class Outcome { more, member_ended, failed };

@@ -10,6 +10,7 @@
 #include "base/fail.hpp"
 #include "input/layer.hpp"
 #include "input/line_ends.hpp"
+#include "input/omissions.hpp"
 #include "input/signatures.hpp"
 
 namespace tallyho::input {
@@ -43,6 +44,17 @@ Converter open_converter(const std::string& encoding) {
     fail("cannot load the converter from ", encoding, ": out of memory, or iconv's modules are missing");
   }
   fail_usage("unknown encoding ", quote(encoding), "; `iconv -l` lists the known ones");
+}
+
+// Whether its text has NULs, as in UTF-16: then a lone byte is no character.
+bool is_wide(const std::string& encoding) {
+  if (encoding.empty()) return false;
+  std::array<char, 8> bytes{'a'};
+  char* in = bytes.data();
+  char* out = in + 1;
+  size_t left = 1;
+  size_t room = bytes.size() - 1;
+  return iconv(open_converter(encoding).get(), &in, &left, &out, &room) == SIZE_MAX;
 }
 
 class Transcoder final : public Layer {
@@ -102,13 +114,20 @@ void check_encoding(const std::string& encoding) {
   if (!encoding.empty()) open_converter(encoding);
 }
 
-TextDecoder::TextDecoder(std::unique_ptr<Stream> raw, const std::string& name, const Decoding& decoding,
-                         Budget& budget)
+TextDecoder::TextDecoder(std::unique_ptr<Stream> raw, const Origin& origin, const Decoding& decoding,
+                         std::shared_ptr<CodecMemory> memory, Budget& budget)
     : stream_(std::move(raw)),
-      name_(name),
+      name_(origin.name),
+      is_optional_(origin.optional),
       decoding_(decoding),
       budget_(budget),
-      unpacker_(name, decoding.buffer_size, decoding.codec_memory, budget) {}
+      unpacker_(origin.name, decoding.buffer_size, std::move(memory), budget) {}
+
+std::unique_ptr<Stream> TextDecoder::archive() {
+  if (is_utf8_) return nullptr;
+  unpacker_.unpack(stream_);
+  return !stream_->starts_with(kSavedMagic) && archive_format_of(*stream_) ? std::move(stream_) : nullptr;
+}
 
 // Each step looks at the stream before it changes anything, so it can be repeated after a pause.
 std::unique_ptr<Stream> TextDecoder::text() {
@@ -116,7 +135,7 @@ std::unique_ptr<Stream> TextDecoder::text() {
     unpacker_.unpack(stream_);
     if (is_damaged_saved_result(*stream_)) fail(name_, ": ", kSavedDamage);
     if (stream_->starts_with(kSavedMagic)) return std::move(stream_);
-    if (decoding_.reading.format != Format::fields) refuse_binary();
+    if (decoding_.reading.format != Format::fields || is_optional_) refuse_binary();
     convert_to_utf8();
     is_utf8_ = true;
   }
@@ -126,15 +145,20 @@ std::unique_ptr<Stream> TextDecoder::text() {
 }
 
 void TextDecoder::refuse_binary() {
+  const auto refuse = [&](const auto&... words) {
+    throw Unsuitable(Omission::not_text, concat(name_, words..., ". --format fields counts any bytes"));
+  };
   if (const BinaryKind* const kind = binary_kind_of(*stream_)) {
-    fail(name_, unpacker_.layers() == 0 ? " is " : ", once decompressed, is ", kind->name, ", not text; ",
-         kind->advice, ". --format fields counts any bytes");
+    refuse(unpacker_.layers() == 0 ? " is " : ", once decompressed, is ", kind->name, ", not text; ",
+           kind->advice);
   }
-  if (!decoding_.reading.encoding.empty()) return;
-  if (const char* const encoding = unmarked_encoding_of(*stream_)) {
-    fail(name_, " looks like ", encoding, " without a byte order mark; read it with --encoding ", encoding,
-         ". --format fields counts any bytes");
+  const std::string& given = decoding_.reading.encoding;
+  if (const char* const encoding = given.empty() ? unmarked_encoding_of(*stream_) : nullptr) {
+    refuse(" looks like ", encoding, " without a byte order mark; read it with --encoding ", encoding);
   }
+  // Whoever names a file knows what it is, but a folder may hold anything.
+  if (!is_optional_ || !looks_binary(*stream_)) return;
+  if (starts_with_hole(*stream_) || !(announces_encoding(*stream_) || is_wide(given))) refuse(" is not text");
 }
 
 void TextDecoder::convert_to_utf8() {

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "input/decompress.hpp"
+#include "input/origin.hpp"
 #include "input/stream.hpp"
 #include "tallyho/query.hpp"
 
@@ -33,10 +34,16 @@ void check_encoding(const std::string& encoding);
 // Finds out which conversions an input needs.
 class TextDecoder {
  public:
-  // `name` and `decoding` must outlive it.
-  TextDecoder(std::unique_ptr<Stream> raw, const std::string& name, const Decoding& decoding, Budget& budget);
+  // `origin` and `decoding` must outlive it. After a Pause, a call may be repeated.
+  TextDecoder(std::unique_ptr<Stream> raw, const Origin& origin, const Decoding& decoding,
+              std::shared_ptr<CodecMemory> memory, Budget& budget);
+  TextDecoder(std::unique_ptr<Stream> raw, const Origin& origin, const Decoding& decoding, Budget& budget)
+      : TextDecoder(std::move(raw), origin, decoding,
+                    std::make_shared<CodecMemory>(budget, decoding.codec_memory), budget) {}
 
-  // The raw stream itself where its bytes are the text already. After a Pause it may be called again.
+  // The decompressed bytes if they are an archive, and then there is no text. Otherwise null.
+  std::unique_ptr<Stream> archive();
+  // The raw stream itself where its bytes are the text already. Throws Unsuitable if they are not text.
   std::unique_ptr<Stream> text();
 
  private:
@@ -45,16 +52,11 @@ class TextDecoder {
 
   std::unique_ptr<Stream> stream_;
   const std::string& name_;
+  bool is_optional_;
   const Decoding& decoding_;
   Budget& budget_;
   Unpacker unpacker_;
   bool is_utf8_ = false;
 };
-
-// For a stream that does not pause.
-inline std::unique_ptr<Stream> decode(std::unique_ptr<Stream> raw, const std::string& name,
-                                      const Decoding& decoding, Budget& budget) {
-  return TextDecoder(std::move(raw), name, decoding, budget).text();
-}
 
 }  // namespace tallyho::input

@@ -53,7 +53,7 @@ class Decompressor final : public Layer {
     return into.size() - out.size();
   }
 
-  // Zeros may pad an archive, as on a tape.
+  // Zeros may pad the data, as on a tape.
   bool start_member() {
     for (std::string_view bytes = pending(); !bytes.empty(); bytes = pending()) {
       const size_t zeros = std::min(bytes.find_first_not_of('\0'), bytes.size());
@@ -78,10 +78,7 @@ class Decompressor final : public Layer {
 
   [[noreturn]] void report_failure() const {
     if (!memory_->refused()) fail(name(), ": the ", compression_.name, " data is corrupt");
-    if (!memory_->is_over_limit()) fail(name(), ": out of memory for the ", compression_.name, " window");
-    // A window that only a later member shows must fit in the reserve that kUnforeseenCodecDivisor sets.
-    fail(name(), ": out of memory for the ", compression_.name, " window; it needs --memory ",
-         size_text(kUnforeseenCodecDivisor * memory_->wanted()));
+    memory_->fail_for(name(), concat("the ", compression_.name, " window"));
   }
 
   const Compression& compression_;
@@ -127,7 +124,6 @@ bool Unpacker::unpack_once(std::unique_ptr<Stream>& stream) {
   if (layers_ == kMostLayers) {
     fail(name_, " is compressed more than ", kMostLayers, " times over; decompress it first");
   }
-  if (layers_ == 0) memory_ = std::make_shared<CodecMemory>(budget_, memory_limit_);
   stream = std::make_unique<Decompressor>(std::move(stream), *compression, name_,
                                           layers_ == 0 ? buffer_size_ : kInnerBufferSize, memory_, budget_);
   ++layers_;

@@ -9,11 +9,8 @@
 
 namespace tallyho::input {
 
-// What a gzip decompressor takes, whatever the archive.
+// What a gzip decompressor takes, whatever the file.
 constexpr size_t kGzipMemory = size_t{88} << 10;
-
-// Windows that cannot be known before the run starts get this fraction of the budget.
-constexpr size_t kUnforeseenCodecDivisor = 8;
 
 // Also true of a stream that was cut inside `magic`, unless only one byte is left.
 bool has_magic(Stream& stream, std::string_view magic);
@@ -24,11 +21,13 @@ const Compression* compression_of(Stream& stream);
 // Stacks decompressors on one stream. They share one limit of memory.
 class Unpacker {
  public:
-  // An archive can be made to hold itself, so there has to be a limit.
+  // A compressed file can be made to hold itself, so there has to be a limit.
   static constexpr size_t kMostLayers = 4;
 
   Unpacker(std::string name, size_t buffer_size, size_t memory, Budget& budget)
-      : name_(std::move(name)), buffer_size_(buffer_size), memory_limit_(memory), budget_(budget) {}
+      : Unpacker(std::move(name), buffer_size, std::make_shared<CodecMemory>(budget, memory), budget) {}
+  Unpacker(std::string name, size_t buffer_size, std::shared_ptr<CodecMemory> memory, Budget& budget)
+      : name_(std::move(name)), buffer_size_(buffer_size), budget_(budget), memory_(std::move(memory)) {}
 
   // Replaces `stream` with its decompressed bytes, or returns false if it is not compressed.
   bool unpack_once(std::unique_ptr<Stream>& stream);
@@ -44,7 +43,6 @@ class Unpacker {
  private:
   std::string name_;
   size_t buffer_size_;
-  size_t memory_limit_;
   Budget& budget_;
   std::shared_ptr<CodecMemory> memory_;
   size_t layers_ = 0;

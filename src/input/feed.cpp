@@ -5,30 +5,29 @@
 
 namespace tallyho::input {
 
-Feed::Feed(Sources& sources, size_t index, const Recognizer& recognizer, const ReadPlan& plan, Budget& budget)
-    : chunk_size_(plan.chunk_size) {
-  const Input input = sources[index];
-  const std::string name = name_of(input);
-  std::unique_ptr<FileStream> raw = sources.open(index);
-  file_ = raw.get();
-  text_ = decode(std::move(raw), name, plan.decoding, budget);
-  Framing framing = find_framing(*text_, name, plan.longest_record, recognizer).value();
-  if (text_.get() == file_) extent_ = file_->remaining();
+Feed::Feed(Text text, const Recognizer& recognizer, const ReadPlan& plan, Budget& budget)
+    : chunk_size_(plan.chunk_size), text_(std::move(text.stream)), file_(text.file) {
+  Framing framing = find_framing(*text_, text.origin.name, plan.longest_record, recognizer).value();
+  if (file_ != nullptr) extent_ = file_->remaining();
   if (extent_) text_->forget_peeked();
 
-  if (const std::optional<Input::Range>& range = input.range) {
+  if (const std::optional<Input::Range>& range = text.origin.range) {
     if (extent_ && framing.splittable) {
       extent_ = {line_start_from(range->begin), line_start_from(range->end)};
     } else if (range->begin != 0) {
       extent_ = FileExtent{};
     }
   }
-  framer_.emplace(index, std::move(framing.cutter), plan.headroom, framing.size_factor * plan.longest_record,
-                  budget);
+  framer_.emplace(text.origin.number, std::move(framing.cutter), plan.headroom,
+                  framing.size_factor * plan.longest_record, budget);
 }
 
 size_t Feed::read(uint64_t piece, std::span<char> into) {
-  if (!extent_) return text_->fill(into);
+  if (!extent_) {
+    const size_t size = text_->fill(into);
+    if (size < into.size()) text_.reset();  // The next member of an archive may need its memory.
+    return size;
+  }
   const uint64_t offset = extent_->begin + piece * chunk_size_;
   into = into.first(std::min<uint64_t>(into.size(), extent_->end - offset));
   file_->read_at(into, offset);

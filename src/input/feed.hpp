@@ -6,7 +6,7 @@
 
 #include "input/decode.hpp"
 #include "input/framer.hpp"
-#include "input/sources.hpp"
+#include "input/texts.hpp"
 
 namespace tallyho::input {
 
@@ -19,11 +19,11 @@ struct ReadPlan {
   Decoding decoding;
 };
 
-// The records of one open input, past its header, as numbered pieces. A plain file's pieces can be read in
-// any order and at once; those of a pipe or an archive, one at a time and in order.
+// The records of one text, past its header, as numbered pieces. A plain file's pieces can be read in
+// any order and at once; those of any other, one at a time and in order.
 class Feed {
  public:
-  Feed(Sources& sources, size_t index, const Recognizer& recognizer, const ReadPlan& plan, Budget& budget);
+  Feed(Text text, const Recognizer& recognizer, const ReadPlan& plan, Budget& budget);
 
   bool is_sequential() const { return !extent_; }
   // A piece that is shorter than a chunk is the last. `into` has the size of a chunk.
@@ -40,7 +40,7 @@ class Feed {
 
   size_t chunk_size_;
   std::unique_ptr<Stream> text_;
-  FileStream* file_ = nullptr;  // The same as text_, where there is an extent.
+  FileStream* file_;  // The same as text_, where there is an extent.
   std::optional<FileExtent> extent_;
   std::optional<Framer> framer_;
 };

@@ -47,12 +47,12 @@ os::File FilePin::open(os::System& system, const std::string& path, uint64_t len
   }
   std::optional<os::File> found;
   const std::string folder = os::folder_of(path);
-  os::list_folder(system, folder + '.', [&](const std::string& name, uint64_t inode) {
+  os::list_folder(system, folder + '.', [&](const os::FolderEntry& entry) {
     // Some file systems list other inodes than their files have.
-    const bool is_likely =
-        static_cast<uint32_t>(inode) == inode_or_descriptor_ || name.starts_with(os::base_name(path));
+    const bool is_likely = static_cast<uint32_t>(entry.inode) == inode_or_descriptor_ ||
+                           entry.name.starts_with(os::base_name(path));
     if (found || !is_likely) return;
-    if (std::optional<os::File> file = open_if_same(system, folder + name, length)) {
+    if (std::optional<os::File> file = open_if_same(system, concat(folder, entry.name), length)) {
       found.emplace(std::move(*file));
     }
   });

@@ -18,6 +18,11 @@ std::optional<FileExtent> FileStream::remaining() {
   return FileExtent{extent_->begin - peek(0).size(), extent_->end};
 }
 
+std::optional<int64_t> FileStream::changed() const {
+  if (!extent_ || extent_->end == 0) return std::nullopt;
+  return file_.status().modified.first;
+}
+
 void FileStream::read_at(std::span<char> into, uint64_t offset) const {
   if (file_.read_at(into, offset) < into.size()) fail(file_.name(), " was truncated while it was being read");
   monitor_.advance(into.size());

@@ -22,6 +22,8 @@ class FileStream final : public Stream {
 
   // The part of a file that has been neither read nor skipped. None for a pipe.
   std::optional<FileExtent> remaining();
+  // When the file last changed, in Unix seconds. None for a pipe, and for an empty file.
+  std::optional<int64_t> changed() const;
   // Thread-safe. Fails if the file has shrunk.
   void read_at(std::span<char> into, uint64_t offset) const;
   // The bytes from `offset` on that fit in `buffer`, without counting them as progress.

@@ -22,7 +22,9 @@ void InputList::pack_last() {
   group.bytes.append(path, group.shared[place]);
   group.ends[place + 1] = static_cast<uint32_t>(group.bytes.size());
   if (place + 1 == Group::kSize) group.bytes.shrink_to_fit();
-  if (last_.baseline || !last_.name.empty() || last_.range) details_.emplace(index, std::move(last_));
+  group.baseline[place] = last_.baseline;
+  group.optional[place] = last_.optional;
+  if (!last_.name.empty() || last_.range) details_.emplace(index, std::move(last_));
 }
 
 Input InputList::operator[](size_t index) const {
@@ -34,17 +36,19 @@ Input InputList::operator[](size_t index) const {
   const size_t own = group.ends[place + 1] - group.ends[place];
   input.path.reserve(group.shared[place] + own);
   input.path.append(group.bytes, 0, group.shared[place]).append(group.bytes, group.ends[place], own);
+  input.baseline = group.baseline[place];
+  input.optional = group.optional[place];
   return input;
 }
 
 bool InputList::is_baseline(size_t index) const {
   if (index + 1 == size_) return last_.baseline;
-  return details_.contains(index) && details_.at(index).baseline;
+  return paths_[index / Group::kSize].baseline[index % Group::kSize];
 }
 
 bool InputList::has_baseline() const {
   return last_.baseline ||
-         std::ranges::any_of(details_, [](const auto& each) { return each.second.baseline; });
+         std::ranges::any_of(paths_, [](const Group& group) { return group.baseline.any(); });
 }
 
 size_t InputList::memory() const {

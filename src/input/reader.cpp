@@ -21,7 +21,8 @@ Reader::Reader(Sources& sources, Opener opener, const ReadPlan& plan, Budget& bu
       opener_(std::move(opener)),
       plan_(plan),
       budget_(budget),
-      buffer_memory_(budget, plan.buffers * stride_of(plan)) {
+      buffer_memory_(budget, plan.buffers * stride_of(plan)),
+      omissions_(sources.empty_folders()) {
   for (size_t i = 0; i < plan.buffers; ++i) {
     free_buffers_.push_back(buffer_memory_.data() + i * stride_of(plan) + headroom_of(plan));
   }
@@ -54,11 +55,11 @@ Reader::Action Reader::next_action() {
     if (first_of_its_kind == nullptr) first_of_its_kind = &input;
   }
   if (sequential != nullptr) return {Action::Kind::read, sequential};
+  const bool can_open = open_inputs_.size() < plan_.open_inputs && !free_buffers_.empty();
+  if (can_open && !between_members_.empty()) return {Action::Kind::open};
   if (!ready_.empty() && !(ready_.front().oversized && consuming_oversized_)) return {Action::Kind::consume};
   if (parallel != nullptr) return {Action::Kind::read, parallel};
-  if (inputs_opened_ < sources_.size() && open_inputs_.size() < plan_.open_inputs && !free_buffers_.empty()) {
-    return {Action::Kind::open};
-  }
+  if (can_open && inputs_opened_ < sources_.size()) return {Action::Kind::open};
   return {};
 }
 
@@ -74,7 +75,8 @@ void Reader::unlocked(ThreadState& thread, const auto& action) {
 void Reader::work(const Consumer& consumer) {
   ThreadState thread{std::unique_lock(mutex_)};
   try {
-    while (!failed_ && (inputs_opened_ < sources_.size() || !open_inputs_.empty())) {
+    while (!failed_ &&
+           (inputs_opened_ < sources_.size() || !open_inputs_.empty() || !between_members_.empty())) {
       switch (const Action next = next_action(); next.kind) {
         case Action::Kind::frame: frame(*next.input, thread); break;
         case Action::Kind::read: read(*next.input, thread); break;
@@ -97,10 +99,27 @@ void Reader::work(const Consumer& consumer) {
 }
 
 void Reader::open(ThreadState& thread) {
-  const size_t index = inputs_opened_++;
   OpenInput& input = open_inputs_.emplace_back();
-  unlocked(thread, [&] { input.feed.emplace(sources_, index, opener_(index), plan_, budget_); });
+  const size_t index = inputs_opened_;
+  std::unique_ptr<Texts> texts;
+  if (between_members_.empty()) {
+    ++inputs_opened_;
+  } else {
+    texts = std::move(between_members_.front());
+    between_members_.pop_front();
+  }
+  unlocked(thread, [&] {
+    if (!texts) texts = std::make_unique<Texts>(sources_, index, plan_.decoding, budget_);
+    const auto take = [&](Text text) {
+      const Recognizer recognizer = opener_(text.origin);
+      input.feed.emplace(std::move(text), recognizer, plan_, budget_);
+    };
+    texts->next(take, omissions_);
+    if (!texts->may_have_more()) texts.reset();
+  });
+  input.later = std::move(texts);
   input.open = true;
+  input.all_framed = !input.feed;
 }
 
 void Reader::read(OpenInput& input, ThreadState& thread) {
@@ -118,6 +137,7 @@ void Reader::read(OpenInput& input, ThreadState& thread) {
   input.reading = false;
   input.all_read |= piece.size < plan_.chunk_size;
   input.arrived.emplace(number, piece);
+  if (input.all_read && input.later) between_members_.push_back(std::move(input.later));
 }
 
 void Reader::frame(OpenInput& input, ThreadState& thread) {

@@ -2,8 +2,8 @@
 //
 // A piece of input is read, then framed into a chunk of whole records, then consumed. Only framing is in
 // order. No thread has a role: each does the most urgent step that is possible, and none waits while there is
-// other work. So a plain file is read and counted in one core's cache, while an archive keeps one thread
-// decompressing without a break and the others counting.
+// other work. So a plain file is read and counted in one core's cache, while a compressed file or an archive
+// keeps one thread unpacking without a break and the others counting.
 #pragma once
 
 #include <condition_variable>
@@ -20,7 +20,7 @@ namespace tallyho::input {
 
 class Reader {
  public:
-  using Opener = std::function<Recognizer(size_t input)>;
+  using Opener = std::function<Recognizer(const Origin&)>;
   using Consumer = std::function<void(const Frame&)>;
 
   Reader(Sources& sources, Opener opener, const ReadPlan& plan, Budget& budget);
@@ -30,6 +30,8 @@ class Reader {
 
   // Called by any number of threads. Returns when the input is used up, or when another thread has thrown.
   void work(const Consumer& consumer);
+  // What it has passed over.
+  Omissions& omissions() { return omissions_; }
 
  private:
   struct Piece {
@@ -39,6 +41,7 @@ class Reader {
 
   struct OpenInput {
     std::optional<Feed> feed;
+    std::unique_ptr<Texts> later;  // In an archive, the members that wait until this one is read.
     bool open = false;
     bool reading = false;  // A thread is reading its sequential feed.
     bool framing = false;
@@ -82,11 +85,13 @@ class Reader {
   const ReadPlan& plan_;
   Budget& budget_;
   Block buffer_memory_;
+  Omissions omissions_;
 
   std::mutex mutex_;  // Guards all that follows.
   std::condition_variable work_available_;
   std::vector<char*> free_buffers_;
   std::list<OpenInput> open_inputs_;
+  std::deque<std::unique_ptr<Texts>> between_members_;  // Archives whose next member can be opened.
   std::deque<ReadyFrame> ready_;
   size_t inputs_opened_ = 0;
   size_t waiting_ = 0;

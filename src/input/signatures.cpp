@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
+#include <numeric>
 
 #include "text/utf8.hpp"
 
@@ -77,8 +79,7 @@ constexpr std::string_view kBySpreadsheet =
 constexpr BinaryKind kParquet{"a Parquet file", "pipe in `duckdb -csv -c \"FROM read_parquet('FILE')\"`"};
 constexpr BinaryKind kArrow{"an Arrow or Feather file", "write it as CSV with pyarrow or pandas.read_feather"};
 constexpr BinaryKind kOffice{"an Office file (Excel xlsx, Word docx or the like)", kBySpreadsheet};
-constexpr BinaryKind kZip{"a zip archive", "pipe in `unzip -p FILE`"};
-constexpr BinaryKind kTar{"a tar archive", "pipe in `tar -xOf FILE`"};
+constexpr BinaryKind kJar{"a Java or Android package (jar, war, apk or the like)", "pipe in `unzip -p FILE NAME`"};
 constexpr BinaryKind kLz4{"lz4 data", "pipe in `lz4 -dc FILE`"};
 constexpr BinaryKind kSnappy{"Snappy data", "pipe in `snzip -dc FILE`"};
 constexpr BinaryKind kZlib{"zlib data", "pipe in `pigz -dzc < FILE`"};
@@ -138,6 +139,9 @@ constexpr auto kSignatures = std::to_array<Signature>({
     {kOffice, kZipEntry, nullptr, {"docProps/", kZipName}},
     {kOffice, kZipEntry, nullptr, {"xl/", kZipName}},
     {kOffice, kZipEntry, nullptr, {"word/", kZipName}},
+    {kOffice, kZipEntry, nullptr, {"ppt/", kZipName}},
+    {kOffice, kZipEntry, nullptr, {"customXml/", kZipName}},
+    {{"an EPUB book", "pipe in `pandoc -t plain FILE`"}, kZipEntry, nullptr, {"mimetypeapplication/epub", kZipName}},
     {{"an OpenDocument file (ods, odt or the like)", kBySpreadsheet}, kZipEntry, nullptr,
      {"mimetypeapplication/vnd.oasis", kZipName}},
     {{"an old Office file (Excel xls, Word doc or the like)", kBySpreadsheet},
@@ -188,12 +192,7 @@ constexpr auto kSignatures = std::to_array<Signature>({
     {{"a perf recording", "pipe in `perf script -i FILE`"}, {"PERFILE2"}, starts_binary},
     {{"a BAM file", "pipe in `samtools view FILE`"}, {"BAM\1"}, starts_binary},
 
-    // Archives, and compression that is not read here.
-    {kZip, kZipEntry},
-    {kZip, {"PK\5\6"}},
-    {kZip, {"PK\7\bPK"}},
-    {kTar, {"ustar\0"sv, 257}},
-    {kTar, {"ustar  \0"sv, 257}},
+    // Archives and compression that are not read here.
     {{"a 7z archive", "pipe in `7z x -so FILE`"}, {"7z\xBC\xAF\x27\x1C"}},
     {{"a RAR archive", "pipe in `unrar p -inul FILE`"}, {"Rar!\x1A\7"}},
     {{"a cabinet archive", "pipe in `cabextract -p FILE`"}, {"MSCF\0\0\0\0"sv}},
@@ -239,6 +238,8 @@ constexpr auto kSignatures = std::to_array<Signature>({
     {{"a Windows program", kByStrings}, {"MZ\x90\0"sv}},
     {{"a Mach-O program", kByStrings}, {"\xCF\xFA\xED\xFE"}, starts_binary},
     {{"a Java class or a Mach-O program", kByStrings}, {"\xCA\xFE\xBA\xBE"}, starts_binary},
+    {kJar, kZipEntry, nullptr, {"META-INF/", kZipName}},
+    {kJar, kZipEntry, nullptr, {"AndroidManifest.xml", kZipName}},
     {{"a WebAssembly module", kByStrings}, {"\0asm\1\0"sv}},
 });
 // clang-format on
@@ -258,6 +259,27 @@ std::string_view head_of(Stream& stream, size_t size = kHeadSize) try {
 } catch (const Pause& pause) {
   if (pause.is_brief && !is_plainly_text(stream.peek(0))) throw;
   return stream.peek(0);
+}
+
+// Old headers have no mark, but like all they hold the sum of their bytes, with spaces in its own place.
+bool is_tar_header(std::string_view head) {
+  constexpr size_t kSumAt = 148;
+  constexpr size_t kSumSize = 8;
+  if (Mark{"ustar\0"sv, 257}.is_in(head) || Mark{"ustar  \0"sv, 257}.is_in(head)) return true;
+  if (head.size() < kTarBlockSize || head.back() != '\0') return false;
+  const std::string digits(head.substr(kSumAt, kSumSize));
+  const auto sum_of = [](std::string_view bytes) {
+    return std::accumulate(bytes.begin(), bytes.end(), 0L, [](long sum, uint8_t byte) { return sum + byte; });
+  };
+  return std::strtol(digits.c_str(), nullptr, 8) == sum_of(head) - sum_of(digits) + long{kSumSize} * ' ';
+}
+
+// It is only an end mark of two blocks, which most programs pad to twenty.
+bool is_empty_tar(Stream& stream) {
+  if (!stream.peek(0).starts_with('\0')) return false;
+  const std::string_view all = head_of(stream, 20 * kTarBlockSize + 1);
+  return stream.ended() && (all.size() == 2 * kTarBlockSize || all.size() == 20 * kTarBlockSize) &&
+         is_all_zeros(all);
 }
 
 // An encoding that writes ASCII with NULs beside it.
@@ -301,6 +323,28 @@ const BinaryKind* binary_kind_of(Stream& stream) {
   const auto* const found =
       std::ranges::find_if(kSignatures, [&](const Signature& signature) { return signature.fits(head); });
   return found == kSignatures.end() ? nullptr : &found->kind;
+}
+
+bool looks_binary(Stream& stream) {
+  // Random bytes have one such in 13. A log may have a few, from a terminal or from a stranger's request.
+  constexpr ptrdiff_t kTextForEach = 32;
+  const std::string_view head = head_of(stream);
+  const ptrdiff_t count = std::ranges::count_if(head, is_binary_byte);
+  return count > 1 && count * kTextForEach > ssize(head);
+}
+
+bool starts_with_hole(Stream& stream) {
+  const std::string_view head = head_of(stream);
+  return head.size() == kHeadSize && is_all_zeros(head);
+}
+
+std::optional<os::ArchiveFormat> archive_format_of(Stream& stream) {
+  const std::string_view head = head_of(stream);
+  if (head.starts_with(kZipEntry.bytes) || head.starts_with("PK\5\6") || head.starts_with("PK\7\bPK")) {
+    return binary_kind_of(stream) == nullptr ? std::make_optional(os::ArchiveFormat::zip) : std::nullopt;
+  }
+  return is_tar_header(head) || is_empty_tar(stream) ? std::make_optional(os::ArchiveFormat::tar)
+                                                     : std::nullopt;
 }
 
 const char* unmarked_encoding_of(Stream& stream) {

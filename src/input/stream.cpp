@@ -47,6 +47,12 @@ std::string_view Stream::peek(size_t size, size_t wanted) {
   return begin_ == end_ ? kMissing : std::string_view(ahead_.data() + begin_, end_ - begin_);
 }
 
+void Stream::skip_zeros() {
+  for (std::string_view bytes = peek(1); bytes.starts_with('\0'); bytes = peek(1, 16 * kKiB)) {
+    skip(std::min(bytes.find_first_not_of('\0'), bytes.size()));
+  }
+}
+
 bool Stream::starts_with(std::string_view bytes) {
   while (end_ - begin_ < bytes.size() && !ended_ && bytes.starts_with(peek(0))) look_further(bytes.size());
   return peek(0).starts_with(bytes);

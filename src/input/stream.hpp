@@ -30,6 +30,8 @@ class Stream {
   std::string_view peek(size_t size, size_t wanted = 0);
   // Passes over bytes that peek() showed.
   void skip(size_t size) { begin_ += size; }
+  // Passes over the NUL bytes that come next.
+  void skip_zeros();
   // Passes over all that peek() showed, and frees the memory.
   void forget_peeked() { ahead_.resize(begin_ = end_ = 0); }
   // Reads only until the answer is known, so that a slow pipe does not block it.

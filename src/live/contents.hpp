@@ -15,7 +15,7 @@ class Contents {
 
   const os::File& file() const { return file_; }
   bool is_compressed() const;
-  // Of the first `most` bytes. None if they cannot be decompressed, as while an archive is being written.
+  // Of the first `most` bytes. None if they cannot be decompressed, as while the file is being written.
   std::optional<Fingerprint> fingerprint(uint64_t most = UINT64_MAX) const;
 
  private:

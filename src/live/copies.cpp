@@ -15,8 +15,11 @@ bool is_named_after(std::string_view name, std::string_view log) {
   if (name.size() < log.size() + 2) return false;
   if (name.starts_with(log)) return is_separator(name[log.size()]);
   const size_t dot = log.rfind('.');
-  return dot != std::string_view::npos && name.starts_with(log.substr(0, dot)) &&
-         name.ends_with(log.substr(dot)) && is_separator(name[dot]) && is_digit(name[dot + 1]);
+  if (dot == std::string_view::npos || !name.starts_with(log.substr(0, dot))) return false;
+  const std::string_view extension = log.substr(dot);
+  const std::string_view uncompressed = name.substr(0, name.rfind('.'));
+  return (name.ends_with(extension) || uncompressed.ends_with(extension)) && is_separator(name[dot]) &&
+         is_digit(name[dot + 1]);
 }
 
 std::string without_numbering(const std::string& path) {
@@ -40,7 +43,8 @@ std::vector<os::File> files_named_after(const std::string& log, const std::set<s
     }
   };
   for (const std::string& folder : folders) {
-    os::list_folder(system, folder + '.', [&](const std::string& name, uint64_t /*inode*/) {
+    os::list_folder(system, folder + '.', [&](const os::FolderEntry& entry) {
+      const std::string name(entry.name);
       if (is_named_after(name, os::base_name(log))) consider(folder + name);
     });
   }

@@ -13,8 +13,8 @@
 
 namespace tallyho::live {
 
-// Which of `paths` would be rotated to `path`, as a.log is to a.log.1, a.log-20240101, a.log.old or a.1.log.
-// It may be in another folder.
+// Which of `paths` would be rotated to `path`, as a.log is to a.log.1, a.log-20240101, a.log.old, a.1.log or
+// a.1.log.gz. It may be in another folder.
 std::optional<size_t> log_behind(const std::string& path, std::span<const std::string> paths);
 
 // Whether the names differ only in their numbers and folders.

@@ -13,6 +13,8 @@ class FinishedFiles {
  public:
   explicit FinishedFiles(size_t most) : most_(most) {}
 
+  void make_room_for(size_t more) { most_ += more; }
+
   void add(const os::FileStatus& status) {
     if (versions_.size() == most_) versions_.erase(versions_.begin());
     versions_.push_back(status);

@@ -24,17 +24,24 @@ using Clock = FileTracker::Clock;
 struct KnownInputs {
   input::Sources::Survey survey;
   saved::Subject subject;
+  size_t most_names = 0;  // With room for files that appear in folders.
 };
 
 KnownInputs survey_inputs(const Query& query, const InputList& inputs, engine::ExecutionContext& context) {
   InputList files;
+  bool has_folder = false;
   for (const Input& input : inputs) {
     if (input.range) fail_usage("--range cannot be followed");
     const std::optional<os::FileStatus> status = input.path == "-" ? std::nullopt : os::status_of(input.path);
     if (status && (status->is_regular() || status->is_folder())) files.push_back(input);
+    has_folder |= status && status->is_folder();
   }
   input::Sources sources(files, context.budget(), context.monitor(), takes_saved_query(query));
   KnownInputs known{sources.survey(), {query, false, inputs.has_baseline()}};
+  constexpr size_t kMostNewNames = 16384;
+  const size_t new_names =
+      std::min(context.budget().limit() / 16 / FileTracker::kMemoryPerName, kMostNewNames);
+  known.most_names = inputs.size() - files.size() + sources.size() + (has_folder ? new_names : 0);
   input::Sources::Survey& survey = known.survey;
   if (survey.saved) {
     known.subject.query = saved::adopt_first(sources, known.subject, context.budget()).query;
@@ -42,21 +49,21 @@ KnownInputs survey_inputs(const Query& query, const InputList& inputs, engine::E
 
   // Plan as for a pipe, whose length is unknown. If some inputs could not be looked at, plan as for two: the
   // compression of a second pipe is unknown too.
-  const bool all_seen = files.size() == inputs.size();
+  const bool all_seen = files.size() == inputs.size() && !has_folder;
   survey.pipes = all_seen ? 1 : 2;
   survey.sequential += survey.pipes;
   if (!all_seen) survey.codec_memory = std::max(survey.codec_memory, input::kGzipMemory);
   return known;
 }
 
-engine::MemoryPlan plan_live(const engine::CompiledQuery& query, const input::Sources::Survey& survey,
-                             const InputList& inputs, engine::ExecutionContext& context) {
+engine::MemoryPlan plan_live(const engine::CompiledQuery& query, const KnownInputs& known,
+                             engine::ExecutionContext& context) {
   constexpr size_t kSlicesAndNotes = 24 * kKiB;
-  context.set_aside(kSlicesAndNotes + inputs.size() * FileTracker::kMemoryPerName);
-  engine::MemoryPlan plan = plan_memory(query, survey, inputs, context);
+  context.set_aside(kSlicesAndNotes + known.most_names * FileTracker::kMemoryPerName);
+  engine::MemoryPlan plan = plan_memory(query, known.survey, context);
   context.set_aside(plan.overhead);
   // Each idle file may keep an unfinished line in memory.
-  plan.counting -= std::min(plan.counting / 4, (inputs.size() + 1) * 2 * Block::page_size());
+  plan.counting -= std::min(plan.counting / 4, (known.most_names + 1) * 2 * Block::page_size());
   return plan;
 }
 
@@ -67,15 +74,14 @@ class Follower {
       : context_(options, tuning),
         known_(survey_inputs(query, inputs, context_)),
         query_(known_.subject),
-        inputs_(inputs),
         interval_(following.interval),
         window_(following.window),
-        plan_(plan_live(query_, known_.survey, inputs, context_)),
+        plan_(plan_live(query_, known_, context_)),
         notes_(query_, following.on_note),
         counts_(query_, plan_.threads, plan_.counting, context_),
-        scan_(query_, inputs, counts_.sinks(), context_.budget()),
-        tracker_(inputs, plan_.reading, std::bind_front(&Notes::say, &notes_), context_.budget(),
-                 context_.monitor()),
+        scan_(query_, counts_.sinks(), context_.budget()),
+        tracker_(inputs, known_.most_names, plan_.reading, std::bind_front(&Notes::say, &notes_),
+                 context_.budget(), context_.monitor()),
         buffers_(plan_.threads) {
     if (interval_.count() <= 0) fail_usage("--interval must be longer than 0");
   }
@@ -123,7 +129,7 @@ class Follower {
     if (tail.raw().is_pipe()) due_ = Clock::now() + interval_;
     // Storing frees the aggregation's memory, which date_backlog() needs.
     if (window_.current() != kLastingSlice) store();
-    const Input input = inputs_[tail.number() % inputs_.size()];
+    const Input input = tracker_.input(tail.origin().index);
     for (const auto [end, slice] : window_.date_backlog(query_.subject.query, input, plan_.reading,
                                                         context_.budget(), context_.monitor())) {
       read(tail, slice, end);
@@ -144,7 +150,7 @@ class Follower {
   void read(Tail& tail, Slice slice, uint64_t limit) {
     constexpr std::chrono::milliseconds kRoundLength(20);
     for (;; tracker_.keep_up()) {
-      ReadRound round{tail, scan_.recognizer(tail.number()), limit, Clock::now() + kRoundLength};
+      ReadRound round{tail, scan_.recognizer(tail.origin()), limit, Clock::now() + kRoundLength};
       read_round(round, slice);
       if (!round.has_more || (tail.raw().is_pipe() && !tail.is_baseline())) return;
     }
@@ -207,7 +213,6 @@ class Follower {
   engine::ExecutionContext context_;
   const KnownInputs known_;
   const engine::CompiledQuery query_;
-  const InputList& inputs_;
   std::chrono::milliseconds interval_;
   const TimeWindow window_;
   const engine::MemoryPlan plan_;

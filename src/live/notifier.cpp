@@ -15,13 +15,13 @@ std::string sibling(const std::string& path, std::string_view name) {
 
 }  // namespace
 
-Notifier::Notifier(const InputList& inputs, os::System& system)
-    : inputs_(inputs), inotify_(system), creations_(inputs.size()) {
-  for (const Input& input : inputs) {
-    const std::string directory = sibling(input.path, ".");
-    directories_.push_back(input.path == "-" || input.baseline ? os::Inotify::kNoWatch
-                                                               : inotify_.watch_folder(directory));
-  }
+void Notifier::watch(size_t input) {
+  directories_.resize(inputs_.size(), os::Inotify::kNoWatch);
+  creations_.resize(inputs_.size());
+  const Input& named = inputs_[input];
+  directories_[input] = named.path == "-" || named.baseline ? os::Inotify::kNoWatch
+                                                            : inotify_.watch_folder(sibling(named.path, "."));
+  creations_[input] = 0;
 }
 
 std::vector<Notifier::Move> Notifier::take_moves() {

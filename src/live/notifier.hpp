@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <string>
 #include <utility>
 #include <vector>
@@ -13,8 +14,10 @@ namespace tallyho::live {
 // only add to what polling finds.
 class Notifier {
  public:
-  Notifier(const InputList& inputs, os::System& system);
+  Notifier(const std::deque<Input>& inputs, os::System& system) : inputs_(inputs), inotify_(system) {}
 
+  // Call it for each input that is added or replaced.
+  void watch(size_t input);
   const os::Inotify& inotify() const { return inotify_; }
 
   // A file that had an input's name, and where in that directory it is now.
@@ -36,7 +39,7 @@ class Notifier {
   void trace(const os::Inotify::Event& event);
   bool is_input(size_t input, const os::Inotify::Event& event) const;
 
-  const InputList& inputs_;
+  const std::deque<Input>& inputs_;
   os::Inotify inotify_;
   std::vector<int> directories_;  // The watch on each input's folder.
   std::vector<Move> moves_;

@@ -10,20 +10,18 @@ namespace {
 
 using AtEnd = GrowingStream::AtEnd;
 
-// A writer that does not append goes on at its old offset after a truncation, and so leaves a hole.
-void skip_hole(input::Stream& raw) {
-  for (std::string_view bytes = raw.peek(1); bytes.starts_with('\0'); bytes = raw.peek(1, 16 * kKiB)) {
-    raw.skip(std::min(bytes.find_first_not_of('\0'), bytes.size()));
-  }
+// A log that is in use will get lines from after its latest change, so only a disused one is dated by that.
+std::optional<int64_t> final_change(const os::FileStatus& status, bool is_baseline) {
+  constexpr int64_t kDisused = int64_t{90} * 24 * 3600;
+  const bool is_final = is_baseline || os::file_time_now().first - status.modified.first > kDisused;
+  return status.is_regular() && is_final ? std::make_optional(status.modified.first) : std::nullopt;
 }
 
 }  // namespace
 
-Tail::Tail(os::File file, const Input& input, size_t number, bool is_successor, const input::ReadPlan& plan,
-           Budget& budget, Monitor& monitor)
-    : name_(input::name_of(input)),
-      is_baseline_(input.baseline),
-      number_(number),
+Tail::Tail(os::File file, const Input& input, size_t index, size_t number, bool is_successor,
+           const input::ReadPlan& plan, Budget& budget, Monitor& monitor)
+    : origin_(input::Origin::of(input, index, number, final_change(file.status(), input.baseline))),
       plan_(plan),
       budget_(budget),
       may_start_with_zeros_(is_successor) {
@@ -43,6 +41,7 @@ void Tail::stop_following() {
 
 std::optional<input::Frame> Tail::next(const input::Recognizer& recognizer, std::span<char> piece,
                                        uint64_t limit) try {
+  if (omission_) return std::nullopt;
   is_caught_up_ = false;
   if (!is_decoding_) start_decoding();
   if (!framer_) start_framing(recognizer);
@@ -52,19 +51,34 @@ std::optional<input::Frame> Tail::next(const input::Recognizer& recognizer, std:
   if (framer_) framer_->trim();
   if (text_ && text_->peek(0).empty()) text_->forget_peeked();
   return std::nullopt;
+} catch (const input::Unsuitable& unsuitable) {
+  if (!origin_.optional) throw;
+  omission_ = unsuitable.omission();
+  ended_ = is_finite_ = is_caught_up_ = true;
+  is_format_unknown_ = false;
+  return std::nullopt;
 }
 
 void Tail::start_decoding() {
   if (!decoder_) {
-    if (may_start_with_zeros_) skip_hole(*raw_);
-    if (!is_baseline_ && raw_->starts_with(input::kSavedMagic)) {
-      fail(name_, " is a saved result, which cannot be followed; it can be a baseline, with --vs");
+    // A writer that does not append goes on at its old offset after a truncation, and so leaves a hole.
+    if (may_start_with_zeros_) raw_->skip_zeros();
+    if (!is_baseline() && raw_->starts_with(input::kSavedMagic)) {
+      throw input::Unsuitable(
+          input::Omission::not_text,
+          name() + " is a saved result, which cannot be followed; it can be a baseline, with --vs");
     }
     if (input::compression_of(*raw_) != nullptr && !raw_->is_pipe()) {
       raw_->at_end(AtEnd::end);
       is_finite_ = true;
     }
-    decoder_ = std::make_unique<input::TextDecoder>(std::move(text_), name_, plan_.decoding, budget_);
+    decoder_ = std::make_unique<input::TextDecoder>(std::move(text_), origin_, plan_.decoding, budget_);
+  }
+  text_ = decoder_->archive();
+  if (text_) {
+    throw input::Unsuitable(
+        input::Omission::archive,
+        name() + " is an archive, which cannot be followed; unpack it, or --save its counts for --vs");
   }
   text_ = decoder_->text();
   decoder_.reset();
@@ -73,11 +87,11 @@ void Tail::start_decoding() {
 
 void Tail::start_framing(const input::Recognizer& recognizer) {
   std::optional<input::Framing> framing =
-      input::find_framing(*text_, name_, plan_.longest_record, recognizer);
+      input::find_framing(*text_, name(), plan_.longest_record, recognizer);
   is_format_unknown_ = !framing && text_->peek(0).find('\n') != std::string_view::npos;
   if (!framing) throw input::Pause();
   offset_ = framing->header_size;
-  framer_.emplace(number_, std::move(framing->cutter), plan_.headroom, plan_.longest_record, budget_);
+  framer_.emplace(origin_.number, std::move(framing->cutter), plan_.headroom, plan_.longest_record, budget_);
 }
 
 std::optional<input::Frame> Tail::frame(std::span<char> piece, uint64_t limit) {

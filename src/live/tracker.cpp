@@ -1,8 +1,10 @@
 #include "live/tracker.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "base/fail.hpp"
+#include "input/folder_walk.hpp"
 #include "os/machine.hpp"
 
 namespace tallyho::live {
@@ -12,6 +14,9 @@ using namespace std::chrono_literals;
 
 // Finished files are remembered while they have a name, and this many besides.
 constexpr size_t kUnnamedFinished = 32;
+
+// Former contents remembered beyond two for each name that may hold a copy.
+constexpr size_t kSpareFormer = 16;
 
 // Files kept open beyond two for each name.
 constexpr size_t kSpareDescriptors = 4;
@@ -24,19 +29,28 @@ size_t most_open_files() {
 
 }  // namespace
 
-FileTracker::FileTracker(const InputList& inputs, const input::ReadPlan& plan, Note note, Budget& budget,
-                         Monitor& monitor)
-    : inputs_(inputs),
+FileTracker::FileTracker(const InputList& inputs, size_t most_names, const input::ReadPlan& plan, Note note,
+                         Budget& budget, Monitor& monitor)
+    : most_names_(most_names),
       plan_(plan),
       note_(std::move(note)),
       budget_(budget),
       monitor_(monitor),
-      notifier_(inputs, budget.system()),
+      notifier_(inputs_, budget.system()),
       most_open_(most_open_files()),
-      usually_open_(std::min(most_open_, 2 * inputs.size() + kSpareDescriptors)),
-      names_(inputs.size()),
-      finished_(2 * inputs.size() + kUnnamedFinished) {
-  find_relatives();
+      finished_(kUnnamedFinished),
+      most_former_(kSpareFormer) {
+  for (const Input& input : inputs) {
+    if (!os::status_of(input.path).value_or(os::FileStatus{}).is_folder()) {
+      add_name(input, {});
+      continue;
+    }
+    if (!input.baseline) folders_.push_back(input);
+    input::walk_folder(input, budget, [&](const Input& file) {
+      input.baseline ? add_name(file, {}) : add_found_name(file, Name::State::fresh);
+    });
+  }
+  find_relatives(std::views::iota(0UZ, names_.size()) | std::ranges::to<std::vector>());
 }
 
 // If a file is still empty but its time has changed, lines were written and truncated between two checks.
@@ -47,7 +61,8 @@ bool FileTracker::Followed::was_truncated() const {
 }
 
 bool FileTracker::ended() const {
-  return files_.empty() && std::ranges::count(names_, Name::State::finished, &Name::state) == ssize(names_);
+  return folders_.empty() && files_.empty() &&
+         std::ranges::count(names_, Name::State::finished, &Name::state) == ssize(names_);
 }
 
 // The file that has been quiet for longest is closed. It is opened again when it changes. One with
@@ -55,7 +70,7 @@ bool FileTracker::ended() const {
 void FileTracker::keep_within_descriptors() {
   const auto is_open = [](const Followed& followed) { return followed.tail->raw().file() != nullptr; };
   const auto open = static_cast<size_t>(std::ranges::count_if(files_, is_open));
-  if (open <= usually_open_) return;
+  if (open <= std::min(most_open_, 2 * names_.size() + kSpareDescriptors)) return;
   const bool must_close = open > most_open_;
   Followed* quietest = nullptr;
   for (Followed& followed : files_) {
@@ -93,7 +108,9 @@ bool FileTracker::prepare(Followed& followed) {
     end_truncated(followed);
     return true;
   }
-  const bool is_stale = names_[followed.name].state != Name::State::absent &&
+  // A name that was given may be the only one, so its file is kept until there is another.
+  const Name& name = names_[followed.name];
+  const bool is_stale = (name.state != Name::State::absent || name.is_found) &&
                         Clock::now() - followed.last_active > kGracePeriod;
   if (followed.is_named || (is_open && !is_stale)) return has_news;
   if (is_open) followed.status = tail.raw().file()->status();
@@ -106,6 +123,7 @@ void FileTracker::visit(const std::function<void(Tail&)>& read) {
   look_at_names();
   // Files that appear meanwhile wait for the next visit, so that this one ends however fast they come.
   auto followed = files_.begin();
+  input::Omissions omissions;
   for (size_t left = files_.size(); left != 0; --left) {
     Tail& tail = *followed->tail;
     const bool reads = prepare(*followed);
@@ -113,6 +131,7 @@ void FileTracker::visit(const std::function<void(Tail&)>& read) {
     if (reads) read(tail);
     being_read_ = nullptr;
     has_work_left_ |= reads && (!tail.is_caught_up() || tail.raw().is_truncated());
+    if (tail.omission()) omissions.add(*tail.omission(), tail.origin());
     if (tail.ended()) {
       retire(*followed);
       followed = files_.erase(followed);
@@ -121,11 +140,18 @@ void FileTracker::visit(const std::function<void(Tail&)>& read) {
       ++followed;
     }
   }
+  std::ranges::for_each(omissions.take_notes(), note_);
 }
 
 void FileTracker::retire(const Followed& followed) {
   Tail& tail = *followed.tail;
-  if (tail.is_finite() && followed.is_named) names_[followed.name].state = Name::State::finished;
+  if (Name& name = names_[followed.name]; tail.is_finite() && followed.is_named) {
+    if (name.is_found) {
+      name.read_once = {followed.status.inode, followed.status.size};
+    } else {
+      name.state = Name::State::finished;
+    }
+  }
   notifier_.inotify().unwatch(followed.watch);
   if (tail.is_baseline()) return;
   finished_.add(followed.status);

@@ -6,19 +6,18 @@
 
 namespace tallyho::live {
 
-void FileTracker::find_relatives() {
+void FileTracker::find_relatives(std::span<const size_t> names) {
+  if (names.empty()) return;
   std::vector<std::string> paths;
   for (const Input& input : inputs_) paths.push_back(input.baseline ? "-" : input.path);
-  constexpr size_t kSpareFormer = 16;
-  most_former_ = kSpareFormer;
-  for (size_t name = 0; name < paths.size(); ++name) {
+  for (const size_t name : names) {
     const std::optional<size_t> log = log_behind(paths[name], paths);
     names_[name].rotation_of = log;
     // Logs of one name in several folders may share the folder of their rotations.
     names_[name].family = std::hash<std::string_view>()(os::base_name(paths[log.value_or(name)]));
     if (!log) continue;
     names_[name].has_relatives = names_[*log].has_relatives = true;
-    most_former_ += 2;
+    if (!names_[name].is_found) most_former_ += 2;
   }
 }
 
@@ -32,12 +31,12 @@ bool FileTracker::defers(size_t name, const os::File& file) {
   if (at_start || file.is_generated()) return false;
 
   const Contents contents(file, plan_, budget_, monitor_);
-  const bool is_archive = contents.is_compressed();
+  const bool is_compressed = contents.is_compressed();
   if (!record.deferred || record.deferred->inode != status.inode ||
-      (is_archive && record.deferred->size != status.size)) {
+      (is_compressed && record.deferred->size != status.size)) {
     record.deferred = {status.inode, status.size, Clock::now()};
   }
-  return is_archive ? defers_archive(name, contents) : defers_text(name, contents);
+  return is_compressed ? defers_compressed(name, contents) : defers_text(name, contents);
 }
 
 // A possible copy is deferred rather than ignored: if the log is truncated next, its last lines are only in
@@ -55,12 +54,12 @@ bool FileTracker::defers_text(size_t name, const Contents& text) {
   return true;
 }
 
-// An archive is written under its final name, so it has to be waited for. One that stays broken is read, so
-// that the user gets the error.
-bool FileTracker::defers_archive(size_t name, const Contents& archive) {
+// A compressed file is written under its final name, so it has to be waited for. One that stays broken is
+// read, so that the user gets the error.
+bool FileTracker::defers_compressed(size_t name, const Contents& compressed) {
   const Clock::duration quiet = Clock::now() - names_[name].deferred->since;
   if (quiet < std::chrono::milliseconds(500)) return true;
-  const std::optional<Fingerprint> contents = archive.fingerprint();
+  const std::optional<Fingerprint> contents = compressed.fingerprint();
   if (!contents) return quiet < kGracePeriod;
   if (!names_[name].rotation_of) return false;
   if (!adds_nothing(name, *contents)) {
@@ -70,14 +69,14 @@ bool FileTracker::defers_archive(size_t name, const Contents& archive) {
       if (!read->starts_like(*contents) || (original != nullptr && original->size() >= read->size())) {
         continue;
       }
-      if (read->size() > contents->size() || archive.fingerprint(read->size()) == *read) original = read;
+      if (read->size() > contents->size() || compressed.fingerprint(read->size()) == *read) original = read;
     }
     if (original == nullptr) return false;
     if (original->size() < contents->size()) {
-      tell_missed_bytes(archive.file().name(), contents->size() - original->size());
+      tell_missed_bytes(compressed.file().name(), contents->size() - original->size());
     }
   }
-  ignore_copy(name, archive.file(), *contents);
+  ignore_copy(name, compressed.file(), *contents);
   return true;
 }
 

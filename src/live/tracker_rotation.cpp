@@ -15,6 +15,7 @@ void FileTracker::Name::settle(bool is_pipe) {
 }
 
 void FileTracker::look_at_names() {
+  search_folders();
   for (Followed& followed : files_) followed.is_named = followed.tail->raw().is_pipe();
   for (size_t name = 0; name < names_.size(); ++name) {
     if (names_[name].state != Name::State::finished) look_at(name);
@@ -54,7 +55,7 @@ void FileTracker::tell_missed_files() {
 
 FileTracker::Followed* FileTracker::find(size_t name, const os::FileStatus& status) {
   const auto found = std::ranges::find_if(files_, [&](const Followed& followed) {
-    const bool is_baseline = inputs_.is_baseline(name) || followed.tail->is_baseline();
+    const bool is_baseline = inputs_[name].baseline || followed.tail->is_baseline();
     return is_baseline ? followed.name == name : os::is_same_file(followed.status, status);
   });
   return found == files_.end() ? nullptr : &*found;
@@ -63,6 +64,8 @@ FileTracker::Followed* FileTracker::find(size_t name, const os::FileStatus& stat
 void FileTracker::look_at(size_t name) {
   const std::optional<os::FileStatus> status = os::status_of(inputs_[name].path);
   if (!status) return report_absent(name);
+  names_[name].is_gone = false;
+  const std::optional<ReadOnce> read_once = names_[name].read_once;
   if (Followed* const known = find(name, *status)) {
     known->has_changed |= status->size != known->status.size || status->modified != known->status.modified;
     known->status = *status;
@@ -70,7 +73,7 @@ void FileTracker::look_at(size_t name) {
     known->is_named = true;
     known->last_active = Clock::now();
     names_[name].settle(known->tail->raw().is_pipe());
-  } else if (finished_.contains(*status)) {
+  } else if (finished_.contains(*status) || (read_once && read_once->has_become(*status))) {
     names_[name].settle(false);
   } else if (std::optional<os::File> file = open(name)) {
     // A rotation between the two calls is left to the next check.
@@ -94,10 +97,10 @@ void FileTracker::trace(const Notifier::Move& move) {
 }
 
 std::optional<os::File> FileTracker::open(size_t name) {
-  const std::string path = inputs_[name].path;
+  const std::string& path = inputs_[name].path;
   std::optional<os::File> file = os::File::try_open(budget_.system(), path, os::OpenMode::nonblocking);
   if (!file) report_absent(name);
-  if (file && path == "-" && names_[name].files != 0) file->seek(0);
+  if (file && path == "-" && names_[name].had_a_file) file->seek(0);
   return file;
 }
 
@@ -105,9 +108,12 @@ std::optional<os::File> FileTracker::open(size_t name) {
 // briefly.
 void FileTracker::report_absent(size_t name) {
   const int reason = errno;
-  const Input input = inputs_[name];
+  const Input& input = inputs_[name];
   const bool at_start = std::exchange(names_[name].state, Name::State::absent) == Name::State::fresh;
   names_[name].deferred.reset();
+  names_[name].read_once.reset();
+  names_[name].is_gone = names_[name].is_found && (reason == ENOENT || reason == ENOTDIR);
+  if (names_[name].is_gone) return;
   const auto message = [&] {
     return concat("cannot open ", input::name_of(input), ": ", std::generic_category().message(reason));
   };
@@ -119,9 +125,10 @@ void FileTracker::report_absent(size_t name) {
 
 FileTracker::Followed& FileTracker::add(size_t name, os::File file, bool is_named) {
   const os::FileStatus status = file.status();
-  const size_t earlier = names_[name].files++;
-  auto tail = std::make_unique<Tail>(std::move(file), inputs_[name], name + earlier * names_.size(),
-                                     earlier != 0, plan_, budget_, monitor_);
+  const bool is_successor = std::exchange(names_[name].had_a_file, true);
+  names_[name].read_once.reset();
+  auto tail = std::make_unique<Tail>(std::move(file), inputs_[name], name, files_added_++, is_successor,
+                                     plan_, budget_, monitor_);
   --names_[names_[name].rotation_of.value_or(name)].unopened;
   if (is_named) names_[name].settle(tail->raw().is_pipe());
   const int watch =

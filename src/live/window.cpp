@@ -124,7 +124,7 @@ std::vector<TimeWindow::DatedRange> TimeWindow::date_backlog(const Query& query,
   input::Recognizer recognizer = std::bind_front(&BacklogDater::recognize, &dater);
   try {
     input::Sources sources(inputs, budget, monitor);
-    input::Reader reader(sources, [&](size_t /*input*/) { return recognizer; }, alone, budget);
+    input::Reader reader(sources, [&](const input::Origin& /*origin*/) { return recognizer; }, alone, budget);
     reader.work([&](const input::Frame& frame) { dater.add(frame.chunk); });
   } catch (const Error&) {
     // An error is ignored if the file was rotated or truncated meanwhile.

@@ -86,6 +86,27 @@ class Follow(CommandTest):
         self.expect(rows(old=3, a=2, bc=1, new=2, late=1))
         self.assertRegex(self.err.read_text(), r"\Atallyho: cannot open later: .*; waiting for it\n\Z")
 
+    def test_a_folder_gains_and_loses_files(self):
+        self.write("app.log", "a\n")
+        self.write("old.gz", gzip.compress(b"old\n"))
+        self.start(".")
+        self.expect(rows(a=1, old=1))
+        with self.between_two_looks():
+            (self.folder / "pod").mkdir()
+            self.write("pod/0.log", "b\n")
+            self.write("upload.gz", gzip.compress(b"c\n"))
+            self.rename("old.gz", "older.gz")
+            self.write("app-1.log.gz", gzip.compress(b"a\n"))
+            (self.folder / "app.log").unlink()
+            self.write("app.log", "d\n")
+        self.expect(rows(a=1, b=1, c=1, d=1, old=1))
+        shutil.rmtree(self.folder / "pod")
+        self.write("last.gz", gzip.compress(b"e\n"))
+        self.expect(rows(a=1, b=1, c=1, d=1, e=1, old=1))
+        self.assertRegex(
+            self.err.read_text(), r"\A(tallyho: passed over ./said/..., to which this process writes\n){2}\Z"
+        )
+
     def test_rotations_between_two_looks_lose_nothing(self):
         self.write("log", "a\n")
         self.start("log")

@@ -29,9 +29,9 @@ class Pieces final : public input::Stream {
 
 std::string decoded_in_pieces(std::string_view bytes, size_t step, const Reading& reading = {}) {
   Budget budget(16 * kMiB);
-  const std::string name = "f";
+  const input::Origin origin{.name = "f"};
   const input::Decoding decoding{reading, 4 * kKiB, 8 * kMiB};
-  input::TextDecoder decoder(std::make_unique<Pieces>(bytes, step, budget), name, decoding, budget);
+  input::TextDecoder decoder(std::make_unique<Pieces>(bytes, step, budget), origin, decoding, budget);
   std::unique_ptr<input::Stream> text;
   while (!text) {
     try {
@@ -98,8 +98,7 @@ TEST(Signatures, NameTheKind) {
            {"Obj\1\4\x16"s + "avro.schema", "Avro"},
            {"\xFF\xFF\xFF\xFFx\0\0\0"s, "Arrow stream"},
            {zip_entry + "[Content_Types].xml", "xlsx"},
-           {zip_entry + "a.log", "unzip -p"},
-           {"a.log" + std::string(252, '\0') + "ustar  \0"s, "tar -xOf"},
+           {zip_entry + "META-INF/MANIFEST.MF", "jar"},
            {"%PDF-1.4\n%\xE2\xE3\xCF\xD3\n", "PDF"},
            {"%PDF-1.1\r\n1 0 obj\n", "PDF"},
            {"\n\r\r\n\x1C\0\0\0\x4D\x3C\x2B\x1A"s, "pcapng"},

@@ -7,7 +7,8 @@ namespace {
 
 TEST(Copies, ARotationIsNamedAfterItsLog) {
   const std::vector<std::string> paths{"x/a.log", "y/a.log", "x/a.log.1"};
-  for (const char* path : {"x/a.log.1", "x/a.log.1.gz", "x/a.log-20240101", "x/a.log.old", "x/a.1.log"}) {
+  for (const char* path :
+       {"x/a.log.1", "x/a.log.1.gz", "x/a.log-20240101", "x/a.log.old", "x/a.1.log", "x/a-1.log.gz"}) {
     EXPECT_EQ(live::log_behind(path, paths), 0U) << path;
   }
   EXPECT_EQ(live::log_behind("y/a.log.1", paths), 1U);

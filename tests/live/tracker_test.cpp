@@ -17,10 +17,13 @@ class Tracking : public ::testing::Test {
   void copy(std::string_view from, std::string_view to) { rewrite(to, read_file(path(from))); }
   void move(std::string_view from, std::string_view to) { std::filesystem::rename(path(from), path(to)); }
 
+  void make_folder(std::string_view name) { std::filesystem::create_directory(path(name)); }
+
   void follow(std::initializer_list<std::string_view> names) {
     for (const std::string_view name : names) inputs_.push_back({path(name)});
     tracker_ = std::make_unique<live::FileTracker>(
-        inputs_, kSmallChunks, [this](const std::string& note) { notes += note; }, budget_, monitor_);
+        inputs_, most_names, kSmallChunks, [this](const std::string& note) { notes += note; }, budget_,
+        monitor_);
   }
 
   // The records that are new. A file that is found in one visit may be read only in the next.
@@ -39,7 +42,16 @@ class Tracking : public ::testing::Test {
     return text;
   }
 
+  // A folder is not searched at each visit.
+  std::string read_until(std::string_view last) {
+    const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(1);
+    std::string text;
+    while (!text.contains(last) && std::chrono::steady_clock::now() < deadline) text += read();
+    return text;
+  }
+
   std::string notes;
+  size_t most_names = 100;
 
  private:
   Scratch scratch_;
@@ -129,6 +141,39 @@ TEST_F(Tracking, AFollowedCopyIsNotReadAgain) {
   EXPECT_EQ(read(), "other\n");
   rewrite("log", "new\n");
   EXPECT_EQ(read(), "new\n");
+}
+
+TEST_F(Tracking, FindsNewFilesInAFolderButNotRotationsOfOldOnes) {
+  follow({""});
+  EXPECT_EQ(read(), "");
+  make_folder("pod");
+  append("pod/log", "one\n");
+  append("pod/.hidden", "no\n");
+  EXPECT_EQ(read_until("one\n"), "one\n");
+  move("pod/log", "pod/log.1");
+  append("pod/log.1", "late\n");
+  append("pod/log", "two\n");
+  EXPECT_EQ(read_until("two\n"), "late\ntwo\n");
+  copy("pod/log", "pod/log.2");
+  append("other", "three\n");
+  EXPECT_EQ(read_until("three\n"), "three\n");
+  rewrite("pod/log", "four\n");
+  EXPECT_EQ(read(), "four\n");
+  EXPECT_EQ(notes, "");
+}
+
+TEST_F(Tracking, NewFilesTakeThePlacesOfRemovedOnes) {
+  most_names = 2;
+  append("a", "\x89PNG\r\n\x1A\n");
+  append("b", "b\n");
+  follow({""});
+  EXPECT_EQ(read(), "b\n");
+  append("a", "more");
+  append("c", "c\n");
+  while (!notes.contains("c is one file too many")) ASSERT_EQ(read(), "");
+  std::filesystem::remove(path("a"));
+  EXPECT_EQ(read_until("c\n"), "c\n");
+  EXPECT_EQ(notes.rfind("passed over"), 0U) << notes;
 }
 
 }  // namespace

@@ -115,6 +115,14 @@ class InOneApplication(unittest.TestCase):
 
     def test_folders_stand_for_their_files(self):
         self.check("-k ip logs", "-k ip logs/*.*")
+        Path("mixed").mkdir()
+        Path("mixed/logo").write_bytes(b"\x89PNG\r\n\x1a\n")
+        Path("mixed/t.csv").write_text("a,b\n1,2\n")
+        Path("mixed/current").symlink_to("access.log")
+        Path("mixed/up").symlink_to("..")
+        os.link("access.log", "mixed/access.log")
+        subprocess.run(["tar", "cf", "mixed/all.tar", "access.log", "yesterday.gz"], check=True)
+        self.check("-k @file,status -n 100 mixed")
 
     def test_files_are_listed_as_spark_lists_them(self):
         data = ["_day=1/a", "b", "c,d", "day=2/_hour=3/e"]

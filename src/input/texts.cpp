@@ -1,0 +1,72 @@
+#include "input/texts.hpp"
+
+#include <utility>
+
+#include "base/fail.hpp"
+
+namespace tallyho::input {
+
+Texts::Texts(Sources& sources, size_t index, const Decoding& decoding, Budget& budget)
+    : decoding_(decoding),
+      budget_(budget),
+      memory_(std::make_shared<CodecMemory>(budget, decoding.codec_memory)),
+      index_(index),
+      latest_number_(index),
+      inputs_(sources.size()) {
+  const Input input = sources[index];
+  is_baseline_ = input.baseline;
+  std::unique_ptr<FileStream> raw = sources.open(index);
+  FileStream* const file = raw.get();
+  input_ = Text{Origin::of(input, index, index, file->changed()), std::move(raw), file};
+}
+
+bool Texts::next(const std::function<void(Text)>& take, Omissions& omissions) {
+  while (std::optional<Text> text = next_undecoded(omissions)) {
+    const Origin origin = text->origin;
+    TextDecoder decoder(std::move(text->stream), origin, decoding_, memory_, budget_);
+    if (std::unique_ptr<Stream> archive = decoder.archive()) {
+      // An archive cannot be split, so it belongs to the range that begins at 0.
+      if (origin.starts_in_mid_file()) return false;
+      if (archives_.size() == kDeepest) {
+        fail(origin.name, " is more than ", kDeepest, " archives deep; unpack it first");
+      }
+      archives_.push_back(std::make_unique<Archive>(std::move(archive), origin.name, memory_, budget_));
+      continue;
+    }
+    try {
+      text->stream = decoder.text();
+      if (text->stream.get() != text->file) text->file = nullptr;
+      take(std::move(*text));
+      return true;
+    } catch (const Unsuitable& unsuitable) {
+      if (origin.optional && origin.starts_in_mid_file()) return false;  // The first range has the note.
+      omissions.pass_over(origin, unsuitable);
+    }
+  }
+  return false;
+}
+
+std::optional<Text> Texts::next_undecoded(Omissions& omissions) {
+  if (input_) return std::exchange(input_, std::nullopt);
+  while (!archives_.empty()) {
+    Archive& archive = *archives_.back();
+    std::optional<Member> member = archive.next();
+    if (!member) {
+      if (!archive.has_members()) omissions.add(Omission::empty, next_origin(archive.name(), {}));
+      archives_.pop_back();
+      continue;
+    }
+    Origin origin = next_origin(concat(archive.name(), '/', member->path), member->changed);
+    if (member->stream) return Text{std::move(origin), std::move(member->stream)};
+    omissions.add(Omission::link, origin);
+  }
+  return std::nullopt;
+}
+
+// Steps of the number of inputs keep the numbers apart from those of other inputs, whichever is read first.
+Origin Texts::next_origin(std::string name, std::optional<int64_t> changed) {
+  latest_number_ += inputs_;
+  return {index_, latest_number_, std::move(name), changed, is_baseline_, true};
+}
+
+}  // namespace tallyho::input

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "input/archive.hpp"
+#include "input/omissions.hpp"
+#include "input/sources.hpp"
+
+namespace tallyho::input {
+
+struct Text {
+  Origin origin;
+  std::unique_ptr<Stream> stream;
+  FileStream* file = nullptr;  // The same as `stream`, where the input's own bytes are the text.
+};
+
+// The decoded texts of one input: the input itself, or the members of the archives that it holds.
+class Texts {
+ public:
+  // An archive can be made to hold itself, so there has to be a limit.
+  static constexpr size_t kDeepest = 4;
+
+  // `decoding` must outlive it.
+  Texts(Sources& sources, size_t index, const Decoding& decoding, Budget& budget);
+
+  // Hands the next text to `take`, or returns false if none is left. The one before must not be read any
+  // more. Where the decoder or `take` finds an optional text Unsuitable, the one after it is tried.
+  bool next(const std::function<void(Text)>& take, Omissions& omissions);
+  bool may_have_more() const { return input_ || !archives_.empty(); }
+
+ private:
+  std::optional<Text> next_undecoded(Omissions& omissions);
+  Origin next_origin(std::string name, std::optional<int64_t> changed);
+
+  const Decoding& decoding_;
+  Budget& budget_;
+  std::shared_ptr<CodecMemory> memory_;
+  std::optional<Text> input_;  // Until it is taken.
+  size_t index_;
+  size_t latest_number_;
+  bool is_baseline_ = false;
+  size_t inputs_;
+  std::vector<std::unique_ptr<Archive>> archives_;  // Each but the first is a member of the one before.
+};
+
+}  // namespace tallyho::input
