@@ -45,7 +45,7 @@ std::string describe_job(const Command& command) {
   rehearse(command);
 
   const std::chrono::nanoseconds now = std::chrono::system_clock::now().time_since_epoch();
-  tell("option", "--now=" + std::to_string(now.count()));
+  tell("option", "--started=" + std::to_string(now.count()));
   for (const Command::Given& given : command.given) {
     if (is_among(given.name, "vs save stats")) continue;
     for (const std::string& argument : given.arguments) tell("option", argument);

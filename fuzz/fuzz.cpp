@@ -166,7 +166,7 @@ void fuzz_numbers(std::string_view text) {
   }
 }
 
-// A span, and then a time on each line.
+// A span, perhaps a --time-format, and then a time on each line.
 void fuzz_times(std::string_view text) {
   std::chrono::seconds span(3600);
   try {
@@ -174,12 +174,19 @@ void fuzz_times(std::string_view text) {
   } catch (const Error& error) {
     require(error.kind() == Error::Kind::usage, "a bad span is a usage error");
   }
-  TimeReader reader;
+  TimeStyle style{.reference = 1'706'742'000};
+  try {
+    if (text.starts_with('%')) style.format = TimeFormat::compile(take_until(text, '\n'));
+  } catch (const Error& error) {
+    require(error.kind() == Error::Kind::usage, "a bad format is a usage error");
+  }
+  TimeReader reader(style);
   TimeBuckets buckets(span);
   while (!text.empty()) {
     const Padded line(take_until(text, '\n'));
     const std::optional<Instant> instant = reader.read(line.view());
-    require(instant == TimeReader().read(line.view()), "what was read before changes nothing");
+    require(instant == TimeReader(style).read(line.view()), "what was read before changes nothing");
+    require(leading_time_size(line.view(), style) <= line.view().size(), "a time lies within its line");
     if (!instant) continue;
     const int64_t bucket = buckets.start(instant->seconds);
     require(bucket <= instant->seconds && instant->seconds < buckets.next(bucket), "a bucket holds its time");

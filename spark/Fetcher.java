@@ -57,6 +57,8 @@ public class Fetcher implements Function {
       from.close();
       to.close();
     }
+    // Times without a year take theirs from it.
+    copy.setLastModified(url.getFileSystem(configuration.value()).getFileStatus(url).getModificationTime());
     return copy;
   }
 

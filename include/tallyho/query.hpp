@@ -32,9 +32,10 @@ struct Filters {
   std::vector<std::string> grep;
   std::vector<std::string> exclude;
   std::vector<std::string> where;  // "FIELD OP VALUE"
-  std::string since;               // ISO 8601, or a span back from now.
+  std::string since;               // ISO 8601, 12:00, today, yesterday, or a span back from now.
   std::string until;
-  std::string now;  // The time that spans go back from, if not the present. It is not saved.
+  std::string now;      // The time that spans go back from, if not the present. It is not saved.
+  std::string started;  // As `now`, but a time without a year still goes by when its file last changed.
 
   bool operator==(const Filters&) const = default;
 };
@@ -81,7 +82,7 @@ struct Query {
 
   std::vector<Measure> measures;
   Field per;
-  std::optional<std::chrono::seconds> every;
+  std::optional<std::chrono::seconds> every;  // std::chrono::months and years follow the calendar.
   Field time;
 
   Reading reading;

@@ -22,7 +22,7 @@ struct Header {
   std::optional<size_t> sorted_by;  // The number column that ranks the rows, if one does.
   uint64_t total = 0;               // The sum of the counts of all keys, shown or not.
   // Of each number column, as its values were written: "s" for durations, "B" for sizes, "%", or a currency
-  // such as "$". Empty for counts and plain numbers.
+  // such as "$". Empty for counts and plain numbers. A column of "time" holds ISO 8601 in place of numbers.
   std::vector<std::string> units;
 };
 

@@ -9,7 +9,8 @@
 
 namespace tallyho {
 
-// "30s", "30m", "2h", "7d", "1w" or "1h30m"; at least one second.
+// "30s", "30m", "2h", "7d", "1w" or "1h30m"; at least one second. "3mo" and "1y" give multiples of
+// std::chrono::months.
 TALLYHO_API std::chrono::seconds parse_span(std::string_view text);
 
 // "1M", "512MiB", "1.5G" in powers of 1,024, or "25%" of the available memory.

@@ -34,6 +34,8 @@ struct Unit;
 struct NumberStyle {
   std::optional<std::string_view> kind;  // A QuantityKind, where the format or the head tells it.
   const Unit* implied_unit = nullptr;    // Of its plain numbers, where the format tells it.
+  std::optional<TimeStyle> times;        // If its values may be times.
+  bool has_time_name = false;            // Then a number may be one too.
 };
 
 // How an input spells its values. That is all that the later stages know of its format.

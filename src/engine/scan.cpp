@@ -75,7 +75,7 @@ std::optional<input::Framing> Scan::recognize(const input::Origin& origin, std::
   std::unique_ptr<formats::Layout> layout;
   if (!head.starts_with(input::kSavedMagic)) {
     if (query_.subject.leaders) fail(name, ": saved leaders merge only with other leaders");
-    layout = find_layout(origin, {head, end, origin.changed});
+    layout = find_layout(origin, {head, end, inputs_grow_ ? std::nullopt : origin.changed});
     if (!layout) return std::nullopt;
   }
 

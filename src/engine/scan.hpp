@@ -31,6 +31,9 @@ class Scan {
   input::Recognizer recognizer(input::Origin origin);
   void consume(size_t thread, const input::Frame& frame);
 
+  // For inputs that go on: a time without a year goes by the clock, and not by its file's last change.
+  void expect_growth() { inputs_grow_ = true; }
+
   // Counts nothing of a frame but its lines.
   void pass_over(const input::Frame& frame);
 
@@ -86,6 +89,7 @@ class Scan {
   Budget& budget_;
   const std::vector<EntrySink*> sinks_;
   holistic::Packing packing_;
+  bool inputs_grow_ = false;
   std::vector<std::unique_ptr<Worker>> workers_;
 
   std::mutex mutex_;  // Guards the rest.

@@ -84,6 +84,7 @@ class Follower {
                  context_.budget(), context_.monitor()),
         buffers_(plan_.threads) {
     if (interval_.count() <= 0) fail_usage("--interval must be longer than 0");
+    scan_.expect_growth();
   }
 
   Summary run(RowSink& sink) {

@@ -3,9 +3,8 @@
 #include <algorithm>
 
 #include "base/fail.hpp"
-#include "formats/recognize.hpp"
 #include "input/reader.hpp"
-#include "select/fields.hpp"
+#include "select/recognition.hpp"
 
 namespace tallyho::live {
 
@@ -36,18 +35,22 @@ class TimeWindow::BacklogDater {
   BacklogDater(const TimeWindow& window, const Query& query, const Input& input, Instant changed,
                Budget& budget)
       : window_(window),
-        request_{query.reading, {formats::FieldRef{}}, true},
+        projection_({.every = std::chrono::seconds(1),
+                     .time = query.regex ? "" : query.time,
+                     .reading = query.reading}),
         name_(input::name_of(input)),
         undated_(window.slice_of(changed)),
-        scratch_(budget) {
-    if (!query.time.empty() && !query.regex) request_.fields[0] = select::parse_field(query.time);
-  }
+        changed_(changed.seconds),
+        budget_(budget),
+        scratch_(budget) {}
 
   std::optional<input::Framing> recognize(std::string_view head, input::HeadEnd end) {
     try {
       // No record arrived after the file's last change.
-      if (undated_ >= -kSlices) layout_ = formats::recognize(request_, name_, head, end);
-      if (undated_ >= -kSlices && !layout_) return std::nullopt;
+      if (undated_ >= -kSlices && !projection_.request.fields.empty()) {
+        layout_ = select::recognize(projection_, name_, {head, end, changed_}, budget_);
+        if (!layout_) return std::nullopt;
+      }
     } catch (const Error&) {
       // Its records have no times.
     }
@@ -97,9 +100,11 @@ class TimeWindow::BacklogDater {
   static constexpr int64_t kClockSkew = 60;
 
   const TimeWindow& window_;
-  formats::Request request_;
+  select::Projection projection_;  // Of the time alone.
   std::string name_;
   Slice undated_;
+  int64_t changed_;
+  Budget& budget_;
   Arena scratch_;
   std::unique_ptr<formats::Layout> layout_;
   std::unique_ptr<formats::Parser> parser_;

@@ -10,8 +10,8 @@ std::span<const MeasureType> measure_types() {
   using Kind = Measure::Kind;
   static constexpr auto kTypes = std::to_array<MeasureType>({
       {Kind::sum, 0, "sum", kSumAccumulator},
-      {Kind::min, 1, "min", kMinAccumulator},
-      {Kind::max, 2, "max", kMaxAccumulator},
+      {Kind::min, 1, "min", kMinAccumulator, {}, true},
+      {Kind::max, 2, "max", kMaxAccumulator, {}, true},
       {Kind::mean, 3, "mean", kMeanAccumulator},
       {Kind::percentile, 4, "p", kMaxAccumulator, Reduction::percentile},
       {Kind::distinct, 5, "distinct", kCountAccumulator, Reduction::distinct},

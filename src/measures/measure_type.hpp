@@ -37,6 +37,7 @@ struct MeasureType {
   std::string_view prefix;  // Of its column's name.
   const Accumulator& accumulator;
   Reduction reduction = Reduction::none;
+  bool takes_times = false;  // As well as numbers.
 
   bool is_holistic() const { return reduction != Reduction::none; }
   bool reads_numbers() const { return reduction != Reduction::distinct; }

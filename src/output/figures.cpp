@@ -27,6 +27,7 @@ Figure figure_of(std::string_view decimal, bool plus_sign) {
 }
 
 Figure figure_in(std::string_view unit, std::string_view decimal, bool plus_sign) {
+  if (unit == kTime && !decimal.empty()) return {std::string(decimal)};
   const std::optional<Decimal> value =
       unit == kDuration || unit == kSize ? parse_decimal(decimal) : std::nullopt;
   if (!value) return figure_of(decimal, plus_sign);

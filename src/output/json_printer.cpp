@@ -6,6 +6,7 @@
 #include "output/glyphs.hpp"
 #include "output/printers.hpp"
 #include "text/utf8.hpp"
+#include "values/unit_table.hpp"
 
 namespace tallyho::output {
 namespace {
@@ -67,12 +68,19 @@ class JsonPrinter final : public StreamPrinter {
   void begin(const Header& header) override {
     members_.clear();
     for (const std::string& name : header.numbers) add_member(name);
+    for (size_t i = 0; i < std::min(header.units.size(), members_.size()); ++i) {
+      members_[i].is_time = header.units[i] == kTime;
+    }
     for (const std::string& name : header.keys) add_member(name);
   }
 
   void row(const Row& row) override {
     auto member = members_.begin();
     for (const std::string_view number : row.numbers) {
+      if (member->is_time && !number.empty()) {
+        put_key(*member++, number);
+        continue;
+      }
       out().put(member++->opening);
       out().put(number.empty() ? "null" : number);
     }
@@ -84,6 +92,7 @@ class JsonPrinter final : public StreamPrinter {
   struct Member {
     std::string name;     // As the inside of a string.
     std::string opening;  // All that comes before the value.
+    bool is_time = false;
   };
 
   // Parsers keep only one of two equal names, so a repeat gets a number: count, count_2.

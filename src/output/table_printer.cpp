@@ -5,6 +5,7 @@
 #include "output/held_rows.hpp"
 #include "output/printers.hpp"
 #include "output/table_layout.hpp"
+#include "values/unit_table.hpp"
 
 namespace tallyho::output {
 namespace {
@@ -32,6 +33,7 @@ class TablePrinter final : public RowSink {
     layout_.emplace(header, medium_);
     scale_ = {};
     drawn_ = header.sorted_by.value_or(0);
+    if (drawn_ < header.units.size() && header.units[drawn_] == kTime) drawn_ = 0;  // A time has no length.
     compared_ = header.compared;
     total_ = header.total;
     shown_ = 0;

@@ -4,6 +4,7 @@
 
 #include "values/key.hpp"
 #include "values/time_buckets.hpp"
+#include "values/unit_table.hpp"
 
 namespace tallyho::rank {
 namespace {
@@ -11,8 +12,9 @@ namespace {
 // Spells ranked entries out as rows, with rows of zeros in the gaps of a histogram.
 class RowMaker final : public EntrySink {
  public:
-  RowMaker(const Ordering& ordering, RowSink& sink, Budget& budget)
+  RowMaker(const Ordering& ordering, std::span<const std::string> units, RowSink& sink, Budget& budget)
       : ordering_(ordering),
+        units_(units),
         sink_(sink),
         scratch_(budget),
         digits_(ordering.header().numbers.size()),
@@ -57,15 +59,19 @@ class RowMaker final : public EntrySink {
     for (size_t column = 0; column < numbers_.size(); ++column) {
       const Decimal number = ordering_.number(entry, column);
       char* const start = digits_[column].data();
-      numbers_[column] = {start, number == kNoDecimal ? start : write_decimal(start, number)};
+      char* const end = number == kNoDecimal      ? start
+                        : units_[column] == kTime ? std::ranges::copy(format_exact_time(number), start).out
+                                                  : write_decimal(start, number);
+      numbers_[column] = {start, end};
     }
     sink_.row({entry.count, numbers_, keys_});
   }
 
   const Ordering& ordering_;
+  std::span<const std::string> units_;
   RowSink& sink_;
   Arena scratch_;
-  std::vector<std::array<char, kLongestDecimal>> digits_;
+  std::vector<std::array<char, std::max(kLongestDecimal, kLongestExactTime)>> digits_;
   std::vector<std::string_view> numbers_;
   std::vector<std::string_view> keys_;
   std::optional<TimeBuckets> buckets_;
@@ -86,8 +92,9 @@ void send_rows(const std::function<void(EntrySink&)>& send, const Ordering& orde
       header.units[column] = units[*measure];
     }
   }
+  if (header.compared && header.units[0] == kTime) header.units[0] = kDuration;  // That is the change.
   bool begun = false;
-  RowMaker rows(ordering, sink, budget);
+  RowMaker rows(ordering, header.units, sink, budget);
   FunctionSink with_header([&](const Entries& entries) {
     if (!std::exchange(begun, true)) sink.begin(header);
     rows.add(entries);

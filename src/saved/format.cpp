@@ -33,6 +33,7 @@ void members(auto& visit, Subject& s) {
   visit.tagged(1, q.patterns);
   visit.tagged(2, q.like);
   visit.tagged(3, q.message);
+  visit.tagged(4, q.reading.time_format);
 }
 
 void members(auto& visit, TimeRange& r) { visit(r.earliest, r.latest); }
@@ -217,6 +218,7 @@ Query essence(Query query) {
   query.reading.strict = false;
   query.reading.encoding.clear();
   query.filters.now.clear();
+  query.filters.started.clear();
   return query;
 }
 
@@ -241,6 +243,7 @@ std::string differences(const Query& a, const Query& b) {
   compare("--format", a.reading.format, b.reading.format);
   compare("-d", a.reading.delimiter, b.reading.delimiter);
   compare("--log-format", a.reading.log_format, b.reading.log_format);
+  compare("--time-format", a.reading.time_format, b.reading.time_format);
   compare("--no-header", a.reading.header, b.reading.header);
   compare("-g", a.filters.grep, b.filters.grep);
   compare("-v", a.filters.exclude, b.filters.exclude);

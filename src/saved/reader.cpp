@@ -132,6 +132,7 @@ Subject adopt_first(input::Sources& sources, Subject asked, const Budget& budget
     const Query given = std::exchange(asked.query, found.query);
     asked.query.order = given.order;
     asked.query.filters.now = given.filters.now;
+    asked.query.filters.started = given.filters.started;
     asked.query.reading.strict = given.reading.strict;
     if (!given.reading.encoding.empty()) asked.query.reading.encoding = given.reading.encoding;
   }

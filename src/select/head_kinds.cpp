@@ -6,8 +6,8 @@
 
 #include "formats/name_match.hpp"
 #include "formats/record_scanner.hpp"
+#include "select/head_times.hpp"
 #include "select/kinds.hpp"
-#include "select/number_reader.hpp"
 #include "select/step.hpp"
 
 namespace tallyho::select {
@@ -49,10 +49,12 @@ class KindProbe {
         matcher_(budget, projection.most_captures()),
         scanner_(projection.request, budget),
         batch_(projection.request.columns(), projection.derived_columns, budget),
-        no_values_{{budget, 0}, {budget, 0}},
-        tools_{projection, budget, matcher_, no_values_},
+        values_(projection.make_value_columns(budget)),
+        tools_{projection, budget, matcher_, values_},
         line_step_(make_line_filter_step(tools_)),
-        steps_(make_record_steps(tools_)) {}
+        steps_(make_record_steps(tools_)) {
+    if (std::unique_ptr<Step> step = make_value_step(tools_)) steps_.push_back(std::move(step));
+  }
 
   // Gives each field that has no kind yet that of its first value in the chunk.
   void read(const input::Chunk& chunk, std::string_view name, formats::Layout& layout) {
@@ -64,7 +66,8 @@ class KindProbe {
     for (const KindsMet::Entry& met : totals.kinds.entries) {
       std::optional<QuantityKind>& kind = layout.style.numbers[met.field].kind;
       if (kind || met.kind == kPerhapsDuration) continue;
-      kind = met.kind == kPlain ? kPlain : find_unit(met.kind)->kind;  // The table outlives the totals.
+      // These outlive the totals.
+      kind = met.kind == kPlain ? kPlain : met.kind == kTime ? kTime : find_unit(met.kind)->kind;
     }
   }
 
@@ -73,18 +76,13 @@ class KindProbe {
     if (line_step_) line_step_->apply(batch_, scope);
     scanner_.parse(batch_, scope);
     for (const std::unique_ptr<Step>& step : steps_) step->apply(batch_, scope);
-    for (size_t field = 0; field < projection_.numbers.size(); ++field) {
-      NumberReader(field, batch_[projection_.numbers[field]], batch_, scope).run([&](const auto& read_row) {
-        for (size_t row = 0; row < batch_.size(); ++row) read_row(row);
-      });
-    }
   }
 
   const Projection& projection_;
   text::Matcher matcher_;
   formats::RecordScanner scanner_;
   ColumnBatch batch_;
-  ValueColumns no_values_;
+  ValueColumns values_;
   StepTools tools_;
   std::unique_ptr<Step> line_step_;
   std::vector<std::unique_ptr<Step>> steps_;
@@ -105,6 +103,7 @@ void learn_kinds(const Projection& projection, std::string_view name, const form
       styles[i] = {kPlain, unit};
     }
   }
+  learn_measured_times(projection, head, layout, budget);
   const auto all_known = [&] {
     return std::ranges::all_of(styles, [](const NumberStyle& style) { return style.kind.has_value(); });
   };

@@ -129,9 +129,9 @@ void KeyWriter::join(size_t count) {
 
 void KeyWriter::emit(std::span<const std::string_view> keys, const ValueColumns& values, size_t first) {
   for (size_t i = 0; i < values_.size(); ++i) {
-    const auto [numeric, index] = projection_.measures[i];
-    values_[i] = numeric ? Values{.numbers = &values.numbers[index][first]}
-                         : Values{.texts = &values.texts[index][first]};
+    const Projection::MeasureInput& input = projection_.measures[i];
+    values_[i] = input.numeric ? Values{.numbers = &values.numbers[input.index][first]}
+                               : Values{.texts = &values.texts[input.index][first]};
   }
   sink_->add({keys, values_, baseline_});
 }

@@ -39,6 +39,16 @@ std::vector<ColumnRef> number_fields(const Projection& projection) {
   return fields;
 }
 
+bool may_hold_times(const Projection& projection, size_t field) {
+  return std::ranges::none_of(projection.measures,
+                              [&](const Projection::MeasureInput& measure) {
+                                return measure.numeric && measure.index == field && !measure.takes_times;
+                              }) &&
+         std::ranges::none_of(projection.field_filters, [&](const Projection::FieldFilter& filter) {
+           return filter.condition.compares_numbers() && filter.column == projection.numbers[field];
+         });
+}
+
 std::vector<std::string> units_of_measures(const Projection& projection, const Totals& totals) {
   const std::vector<ColumnRef> fields = number_fields(projection);
   std::vector<const KindsMet::Entry*> firsts(fields.size());
@@ -53,8 +63,9 @@ std::vector<std::string> units_of_measures(const Projection& projection, const T
   }
   std::vector<std::string> units;
   units.reserve(projection.measures.size());
-  for (const auto& [numeric, field] : projection.measures) {
-    units.emplace_back(numeric && firsts[field] != nullptr ? assumed(firsts[field]->kind) : kPlain);
+  for (const Projection::MeasureInput& measure : projection.measures) {
+    const KindsMet::Entry* const first = measure.numeric ? firsts[measure.index] : nullptr;
+    units.emplace_back(first != nullptr ? assumed(first->kind) : kPlain);
   }
   return units;
 }

@@ -13,6 +13,9 @@ namespace tallyho::select {
 // The columns that are read as numbers, each once: those of the measures, and then those of the comparisons.
 std::vector<ColumnRef> number_fields(const Projection& projection);
 
+// Whether all that reads this one of those fields could take times as well as numbers.
+bool may_hold_times(const Projection& projection, size_t field);
+
 // The unit of each measure, as Header::units has it. Throws an Error if some field's values are of two kinds.
 std::vector<std::string> units_of_measures(const Projection& projection, const Totals& totals);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/fail.hpp"
+#include "formats/time_search.hpp"
 
 namespace tallyho::select {
 namespace {
@@ -28,9 +29,17 @@ std::string why_incomparable(const Condition& comparison, std::string_view text,
 }  // namespace
 
 NumberReader::NumberReader(size_t field, const Column& texts, const ColumnBatch& batch, BatchScope& scope,
-                           const Condition* comparison)
-    : field_(field), texts_(texts), records_(batch.parsed.records), scope_(scope), comparison_(comparison) {
-  const NumberStyle style = field < scope.style.numbers.size() ? scope.style.numbers[field] : NumberStyle{};
+                           const Condition* comparison, TimeReading* times)
+    : field_(field),
+      texts_(texts),
+      records_(batch.parsed.records),
+      scope_(scope),
+      comparison_(comparison),
+      times_(times) {
+  static const NumberStyle unknown;
+  const NumberStyle& style = field < scope.style.numbers.size() ? scope.style.numbers[field] : unknown;
+  if (!style.times) times_ = nullptr;
+  if (times_ != nullptr && style.times) times_->start(scope.input, *style.times);
   if (comparison != nullptr) {
     limit_ = comparison->limit().number.value;
     limit_kind_ = comparison->limit().kind;
@@ -56,7 +65,31 @@ void NumberReader::settle_kind(QuantityKind met) {
   if (!kind_) scope_.totals.kinds.note(field_, met, scope_.name);
 }
 
+bool NumberReader::looks_like_time(std::string_view text) const {
+  const NumberStyle& style = scope_.style.numbers[field_];
+  if (!style.times) return false;
+  const bool is_number =
+      read_quantity(text, scope_.style.decimal_mark).number.status == Number::Status::number;
+  if (!is_number) return spelt_time(text, *style.times).has_value();
+  return style.has_time_name && (style.times->format || formats::is_recent_unix_time(text));
+}
+
+Decimal NumberReader::read_time(size_t row) {
+  const std::string_view text = texts_[row];
+  if (const std::optional<Instant> time = times_->read(text)) {
+    return time->seconds * kDecimalOne + Decimal{time->nanoseconds} * kPowersOfTen[9];
+  }
+  if (read_quantity(text, 0).number.status != Number::Status::missing &&
+      !times_->stop_if_ambiguous(text, records_[row], scope_.problems)) {
+    ++scope_.totals.passed_over;
+    scope_.problems.note(records_[row], [&] { return times_->why_no_time(text); });
+  }
+  return kNoDecimal;
+}
+
 Decimal NumberReader::read_slowly(size_t row) {
+  if (!kind_ && times_ != nullptr && looks_like_time(texts_[row])) settle_kind(kTime);
+  if (kind_ == kTime) return read_time(row);
   // Zeros come here, and plain numbers until the end of the batch that settled their kind.
   const std::optional<Digits> digits = read_digits(texts_[row], scope_.style.decimal_mark);
   if (digits && (digits->value == 0 || takes_plain_numbers_)) return digits->decimal();
@@ -66,6 +99,7 @@ Decimal NumberReader::read_slowly(size_t row) {
   // A bare 0 is of every kind.
   if (status == Number::Status::missing || (quantity.kind == kPlain && value == 0)) return value;
   const std::optional<QuantityKind> kind = kind_taken_for(quantity);
+  if (kind_ == kTime) return read_time(row);  // An earlier chunk has settled it.
   if (!kind) {
     pass_over(row, quantity);
     return kNoDecimal;

@@ -4,6 +4,7 @@
 
 #include "batch/column_batch.hpp"
 #include "select/condition.hpp"
+#include "select/time_reading.hpp"
 #include "values/known_units.hpp"
 
 namespace tallyho::select {
@@ -15,9 +16,9 @@ namespace tallyho::select {
 class NumberReader {
  public:
   // `field` is the column's place among number_fields(). A value that the `comparison` cannot be made with
-  // ends the run.
+  // ends the run. With `times`, the field may be of times.
   NumberReader(size_t field, const Column& texts, const ColumnBatch& batch, BatchScope& scope,
-               const Condition* comparison = nullptr);
+               const Condition* comparison = nullptr, TimeReading* times = nullptr);
 
   // The comparison's limit, in the unit that the values are read in.
   Decimal limit() const { return limit_; }
@@ -28,7 +29,9 @@ class NumberReader {
   void run(const auto& loop) {
     const char decimal_mark = scope_.style.decimal_mark;
     const Column& texts = texts_;
-    if (takes_plain_numbers_) {
+    if (kind_ == kTime) {
+      loop([this](size_t row) { return read_time(row); });
+    } else if (takes_plain_numbers_) {
       loop([&texts, decimal_mark, this](size_t row) {
         const Decimal value = read_number(texts[row], decimal_mark).value;
         return value != kNoDecimal || is_blank(texts[row]) ? value : read_slowly(row);
@@ -45,6 +48,8 @@ class NumberReader {
   static bool is_blank(std::string_view text) { return text.empty() || text == "-"; }
 
   Decimal read_slowly(size_t row);
+  Decimal read_time(size_t row);
+  bool looks_like_time(std::string_view text) const;
   Decimal too_large(size_t row);
   void set_kind(std::optional<QuantityKind> kind);
   void settle_kind(QuantityKind met);
@@ -57,6 +62,7 @@ class NumberReader {
   const Column& records_;
   BatchScope& scope_;
   const Condition* comparison_;
+  TimeReading* times_;
   std::optional<QuantityKind> kind_;
   Decimal limit_ = 0;
   QuantityKind limit_kind_ = kPlain;

@@ -6,6 +6,7 @@
 #include "formats/format_type.hpp"
 #include "measures/measure_type.hpp"
 #include "values/number.hpp"
+#include "values/time_bound.hpp"
 
 namespace tallyho::select {
 namespace {
@@ -50,6 +51,7 @@ class ProjectionBuilder {
 
   void add_time() {
     Instant now = Instant::now();
+    if (!query_.filters.started.empty()) now = parse_time_bound(query_.filters.started, now);
     if (!query_.filters.now.empty()) {
       now = parse_time_bound(query_.filters.now, now);
       projection_.time_style.reference = now.seconds;
@@ -73,8 +75,9 @@ class ProjectionBuilder {
       if (type.reduction == Reduction::percentile) check_percent(measure.percent);
       const ColumnRef column = spoken_for_.emplace_back(resolve(measure.field));
       const bool numeric = type.reads_numbers();
-      projection_.measures.push_back(
-          {numeric, find_or_add(numeric ? projection_.numbers : projection_.texts, column)});
+      projection_.measures.push_back({numeric,
+                                      find_or_add(numeric ? projection_.numbers : projection_.texts, column),
+                                      type.takes_times});
     }
     projection_.request.needs_numbers = !projection_.numbers.empty() || !query_.filters.where.empty();
   }

@@ -49,6 +49,7 @@ struct Projection {
   struct MeasureInput {
     bool numeric = true;
     size_t index = 0;  // In `numbers` or `texts`.
+    bool takes_times = false;
   };
 
   // Throws a usage error for a bad field, pattern, filter or percent, or a combination without meaning.

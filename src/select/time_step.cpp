@@ -1,59 +1,25 @@
-#include "base/fail.hpp"
 #include "select/step.hpp"
+#include "select/time_reading.hpp"
 #include "values/key.hpp"
-#include "values/scanner.hpp"
 #include "values/time_buckets.hpp"
 
 namespace tallyho::select {
 namespace {
-
-// Why a text that spells a time gives none. To skip it would leave out some days of each month, or all
-// summer.
-std::string doubt_about(const SpeltTime& time, const TimeStyle& style) {
-  if (time.date.in_order(style.order)) {
-    return " names a zone that is not the local one, and such names are ambiguous; set TZ to the zone, as in "
-           "TZ=America/Los_Angeles, or give --time-format with the name as plain text";
-  }
-  const char* const parts =
-      time.date.year_may_be_first ? "the day, the month or the year" : "the day or the month";
-  return concat(
-      style.order == DateOrder::unknown ? concat(" is ambiguous: ", parts, " may come first")
-                                        : " has its day and month in another order than the first dates",
-      "; give the order with --time-format, in which %d is the day, %m the month, and %Y or %y the year");
-}
-
-void report_bad_time(std::string_view text, std::string_view record, BatchScope& scope) {
-  const TimeStyle& style = scope.style.times;
-  if (const std::optional<SpeltTime> time = spelt_time(text, style)) {
-    scope.problems.stop(record, concat(quote(text), doubt_about(*time, style)));
-    return;
-  }
-  ++scope.totals.skipped;
-  ++scope.totals.times.unreadable;
-  scope.problems.note(record, [&] {
-    if (text.empty()) return std::string("the record has no time");
-    if (style.format)
-      return concat(quote(text), " is not a time in the format ", quote(style.format->text()));
-    return concat(quote(text), " is not a time: expected ",
-                  style.numbers == TimeNumbers::dates ? "a date like 2024, 20240131 or 2024-01-31"
-                                                      : "ISO 8601, access-log or Unix time",
-                  "; --time-format reads others");
-  });
-}
 
 // Drops the records whose time is unreadable or out of bounds, and derives the column of time buckets.
 class TimeStep final : public Step {
  public:
   explicit TimeStep(const StepTools& tools)
       : projection_(tools.projection),
-        charge_(tools.budget, sizeof(TimeStep)),
+        charge_(tools.budget, sizeof(TimeStep) - sizeof(TimeReading)),
+        times_(tools.budget),
         bucket_keys_(tools.budget, {Block::page_size()}) {
     if (projection_.every) buckets_.emplace(*projection_.every);
   }
 
   void apply(ColumnBatch& batch, BatchScope& scope) override {
     if (scope.baseline && !buckets_) return;
-    if (std::exchange(input_, scope.input) != scope.input) reader_ = TimeReader(scope.style.times);
+    times_.start(scope.input, scope.style.times);
 
     const Column& texts = batch[*projection_.time];
     const bool is_bounded = !scope.baseline && (projection_.since || projection_.until);
@@ -64,7 +30,7 @@ class TimeStep final : public Step {
     TimeRange removed{INT64_MAX, INT64_MIN};
     Totals& totals = scope.totals;
     filter(batch, scope, totals.times, &texts, [&](size_t row) {
-      const std::optional<Instant> time = reader_.read(texts[row]);
+      const std::optional<Instant> time = times_.read(texts[row]);
       if (!time) [[unlikely]] {
         report_bad_time(texts[row], batch.parsed.records[row], scope);
         return false;
@@ -82,6 +48,13 @@ class TimeStep final : public Step {
   }
 
  private:
+  void report_bad_time(std::string_view text, std::string_view record, BatchScope& scope) const {
+    if (times_.stop_if_ambiguous(text, record, scope.problems)) return;
+    ++scope.totals.skipped;
+    ++scope.totals.times.unreadable;
+    scope.problems.note(record, [&] { return times_.why_no_time(text); });
+  }
+
   void fill_buckets(std::span<const int64_t> seconds, Column& keys) {
     bucket_keys_.clear();
     for (size_t row = 0; row < seconds.size();) {
@@ -95,8 +68,7 @@ class TimeStep final : public Step {
 
   const Projection& projection_;
   Charge charge_;
-  size_t input_ = SIZE_MAX;  // That whose style the reader has.
-  TimeReader reader_;
+  TimeReading times_;
   std::optional<TimeBuckets> buckets_;
   Arena bucket_keys_;
 };

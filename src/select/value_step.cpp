@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "select/kinds.hpp"
 #include "select/number_reader.hpp"
 #include "select/step.hpp"
 
@@ -7,8 +8,8 @@ namespace tallyho::select {
 namespace {
 
 void read_numbers(size_t field, const Column& texts, const ColumnBatch& batch, BatchScope& scope,
-                  Columns<Decimal>::Column& numbers) {
-  NumberReader(field, texts, batch, scope).run([&](const auto& read_row) {
+                  TimeReading* times, Columns<Decimal>::Column& numbers) {
+  NumberReader(field, texts, batch, scope, nullptr, times).run([&](const auto& read_row) {
     for (size_t row = 0, size = batch.size(); row < size; ++row) numbers[row] = read_row(row);
   });
 }
@@ -16,11 +17,16 @@ void read_numbers(size_t field, const Column& texts, const ColumnBatch& batch, B
 // Fills the value columns. It drops no row, and no step that does may follow it.
 class ValueStep final : public Step {
  public:
-  explicit ValueStep(const StepTools& tools) : projection_(tools.projection), values_(tools.values) {}
+  explicit ValueStep(const StepTools& tools) : projection_(tools.projection), values_(tools.values) {
+    for (size_t i = 0; i < projection_.numbers.size(); ++i) {
+      times_.push_back(may_hold_times(projection_, i) ? std::make_unique<TimeReading>(tools.budget)
+                                                      : nullptr);
+    }
+  }
 
   void apply(ColumnBatch& batch, BatchScope& scope) override {
     for (size_t i = 0; i < projection_.numbers.size(); ++i) {
-      read_numbers(i, batch[projection_.numbers[i]], batch, scope, values_.numbers[i]);
+      read_numbers(i, batch[projection_.numbers[i]], batch, scope, times_[i].get(), values_.numbers[i]);
     }
     for (size_t i = 0; i < projection_.texts.size(); ++i) {
       std::ranges::transform(std::span(batch[projection_.texts[i]]).first(batch.size()),
@@ -32,6 +38,7 @@ class ValueStep final : public Step {
  private:
   const Projection& projection_;
   ValueColumns& values_;
+  std::vector<std::unique_ptr<TimeReading>> times_;  // For each field of numbers that may hold times.
 };
 
 }  // namespace

@@ -1,11 +1,9 @@
 #include "values/time.hpp"
 
 #include <chrono>
-#include <string>
+#include <cstdlib>
 
 #include "base/bytes.hpp"
-#include "base/fail.hpp"
-#include "tallyho/units.hpp"
 #include "values/number.hpp"
 #include "values/scanner.hpp"
 
@@ -161,21 +159,6 @@ std::optional<Instant> TimeReader::read_digits(std::string_view padded) {
   const uint32_t billionths = text.skip(".") ? text.billionths() : 0;
   if (!text.done() || more.size() % 3 != 2) return read_afresh(padded);
   return unix_instant(count, billionths);
-}
-
-Instant parse_time_bound(std::string_view text, Instant now) {
-  const std::string padded = concat(text, std::string(kPadding, ' '));
-  // A short number is a year or a span without its unit, and hardly a second of 1970.
-  const bool short_number = text.size() < 8 && parse_decimal(text).has_value();
-  const std::optional<Instant> instant =
-      TimeReader({.reference = now.seconds}).read({padded.data(), text.size()});
-  if (instant && !short_number) return *instant;
-  try {
-    return {now.seconds - parse_span(text).count(), now.nanoseconds};
-  } catch (const Error&) {
-    fail_usage(quote(text), " is not a time: expected one like 2024-01-31, '2024-01-31 23:00' or ",
-               "2024-01-31T23:00:00Z, or a span back from now like 30m, 2h or 7d");
-  }
 }
 
 }  // namespace tallyho

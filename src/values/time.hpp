@@ -30,6 +30,8 @@ class TimeReader {
  public:
   explicit TimeReader(TimeStyle style = {}) : style_(std::move(style)) {}
 
+  const TimeStyle& style() const { return style_; }
+
   std::optional<Instant> read(std::string_view padded) {
     if (padded.size() != hour_.size || !hour_.matches(padded.data())) return read_changed(padded);
     const char* const minutes = padded.data() + hour_.minutes_at;
@@ -109,8 +111,5 @@ class TimeReader {
   std::array<int32_t, 1 << kDateBits> days_{};
   LocalZone local_;
 };
-
-// The value of --since or --until: a time, or a span back from `now`. Throws a usage error.
-Instant parse_time_bound(std::string_view text, Instant now);
 
 }  // namespace tallyho

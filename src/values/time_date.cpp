@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "values/local_zone.hpp"
 #include "values/scanner.hpp"
 
 namespace tallyho {
@@ -26,10 +27,6 @@ std::chrono::year_month_day in_year(const WrittenDate& date, int year) {
 }
 
 int32_t days_of(std::chrono::sys_days day) { return static_cast<int32_t>(day.time_since_epoch().count()); }
-
-int year_of_day(int32_t day) {
-  return static_cast<int>(std::chrono::year_month_day(std::chrono::sys_days(std::chrono::days(day))).year());
-}
 
 std::optional<WrittenDate> read_in_order(const WrittenDate& written, DateOrder order) {
   constexpr int kLeapYear = 2000;
@@ -81,19 +78,26 @@ bool WrittenDate::is_possible() const {
 
 int32_t WrittenDate::days(int32_t last_day) const {
   if (year != kNoYear) return days_of(in_year(*this, year));
-  for (int latest = year_of_day(last_day);; --latest) {
+  for (int latest = date_at(last_day * kSecondsInDay).year;; --latest) {
     const std::chrono::year_month_day date = in_year(*this, latest);
     if (date.ok() && days_of(date) <= last_day) return days_of(date);
   }
 }
 
-DateOrder evident_date_order(std::span<const WrittenDate> dates, int32_t today) {
+WrittenDate date_at(int64_t clock) {
+  const std::chrono::year_month_day date =
+      std::chrono::floor<std::chrono::days>(std::chrono::sys_seconds(std::chrono::seconds(clock)));
+  return {static_cast<int>(date.year()), static_cast<int>(static_cast<unsigned>(date.month())),
+          static_cast<int>(static_cast<unsigned>(date.day()))};
+}
+
+DateOrder evident_date_order(std::span<const WrittenDate> dates, int this_year) {
   std::vector<DateOrder> orders(kDateOrders.begin(), kDateOrders.end());
   for (const WrittenDate& written : dates) {
     if (!written.in_doubt()) continue;
     std::erase_if(orders, [&](DateOrder order) {
       const std::optional<WrittenDate> date = read_in_order(written, order);
-      return !date || (order == DateOrder::year_first && date->year > year_of_day(today));
+      return !date || (order == DateOrder::year_first && date->year > this_year);
     });
   }
   if (orders.size() > 1 && year_seems_last(dates)) std::erase(orders, DateOrder::year_first);

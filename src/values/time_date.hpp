@@ -12,7 +12,7 @@ namespace tallyho {
 enum class DateOrder : uint8_t { unknown, day_first, month_first, year_first };
 
 struct WrittenDate {
-  static constexpr int kNoYear = -1;
+  static constexpr int kNoYear = INT16_MIN;
 
   // As they are if the day comes first, where that is in doubt.
   int year = kNoYear;
@@ -32,13 +32,17 @@ struct WrittenDate {
 
   // Days since the epoch, for a date that in_order() gave. One without a year takes the latest year that does
   // not put it after `last_day`.
-  int32_t days(int32_t last_day) const;
+  int32_t days(int32_t last_day = 0) const;
 
   bool operator==(const WrittenDate&) const = default;
 };
 
-// The order that a field's first dates show, if they show one. A year that comes first is not after `today`.
-DateOrder evident_date_order(std::span<const WrittenDate> dates, int32_t today);
+// The date on a clock that shows so many seconds since the epoch.
+WrittenDate date_at(int64_t clock);
+
+// The order that a field's first dates show, if they show one. A year that comes first is not after
+// `this_year`.
+DateOrder evident_date_order(std::span<const WrittenDate> dates, int this_year);
 
 // By the rule of strptime(): from 1969 to 2068.
 constexpr int full_year(int in_century) { return in_century + (in_century < 69 ? 2000 : 1900); }

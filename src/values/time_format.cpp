@@ -1,7 +1,6 @@
 #include "values/time_format.hpp"
 
 #include <charconv>
-#include <chrono>
 
 #include "base/fail.hpp"
 #include "values/scanner.hpp"
@@ -9,18 +8,13 @@
 namespace tallyho {
 namespace {
 
-WrittenDate written(std::chrono::year_month_day date) {
-  return {static_cast<int>(date.year()), static_cast<int>(static_cast<unsigned>(date.month())),
-          static_cast<int>(static_cast<unsigned>(date.day()))};
-}
-
 std::optional<SpeltTime> time_of_parts(const TimeParts& parts, const char* start) {
   using enum TimePart;
   SpeltTime time{.nanoseconds = Scanner(parts[fraction]).billionths()};
   if (const std::string_view digits = parts[unix_seconds]; !digits.empty()) {
     int64_t seconds = 0;
     std::from_chars(digits.data(), digits.data() + digits.size(), seconds);
-    time.date = written(std::chrono::sys_days(std::chrono::days(seconds / kSecondsInDay)));
+    time.date = date_at(seconds);
     time.second = static_cast<int32_t>(seconds % kSecondsInDay);
     time.zone.offset = 0;
     return time;
@@ -103,8 +97,8 @@ WrittenDate date_of(const TimeParts& parts) {
   if (parts.has(month_name)) date.month = month_named(parts[month_name].substr(0, 3));
   if (parts.has(month)) date.month = small_number(parts[month]);
   if (!parts.has(day_of_year) || date.year == WrittenDate::kNoYear) return date;
-  const WrittenDate counted = written(std::chrono::sys_days(std::chrono::year(date.year) / 1 / 1) +
-                                      std::chrono::days(small_number(parts[day_of_year]) - 1));
+  const int32_t new_year = WrittenDate{date.year, 1, 1}.days();
+  const WrittenDate counted = date_at((new_year + small_number(parts[day_of_year]) - 1) * kSecondsInDay);
   return counted.year == date.year ? counted : WrittenDate{};
 }
 

@@ -1,7 +1,9 @@
 #include "values/time_spelling.hpp"
 
+#include <array>
 #include <utility>
 
+#include "base/fail.hpp"
 #include "values/local_zone.hpp"
 #include "values/scanner.hpp"
 
@@ -244,6 +246,10 @@ class TimeParser {
 
 [[gnu::flatten]] std::optional<SpeltTime> parse_spelt_time(std::string_view text) {
   return TimeParser(text, TimePlace::alone).parse_whole();
+}
+
+bool is_clock(std::string_view text) {
+  return trim_spaces(text).substr(0, 3).contains(':') && parse_spelt_time(concat("2000-01-01 ", text));
 }
 
 [[gnu::flatten]] size_t spelt_time_size(std::string_view line) {

@@ -38,6 +38,9 @@ struct SpeltTime {
 // Nothing unless the whole text is a time, in some order of its date.
 std::optional<SpeltTime> parse_spelt_time(std::string_view text);
 
+// Whether it is a time of day without a date.
+bool is_clock(std::string_view text);
+
 // The size of the date and time of day that a line starts with, or 0.
 size_t spelt_time_size(std::string_view line);
 

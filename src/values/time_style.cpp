@@ -15,9 +15,7 @@ void TimeStyle::learn(std::span<const std::string> values) {
   for (const std::string& value : values) {
     if (const std::optional<SpeltTime> time = parse_spelt_time(value)) dates.push_back(time->date);
   }
-  const int64_t now = reference.value_or(Instant::now().seconds);
-  if (order == DateOrder::unknown)
-    order = evident_date_order(dates, static_cast<int32_t>(now / kSecondsInDay));
+  order = evident_date_order(dates, date_at(reference.value_or(Instant::now().seconds)).year);
 }
 
 std::optional<SpeltTime> spelt_time(std::string_view text, const TimeStyle& style) {

@@ -76,12 +76,13 @@ constexpr auto kSortedUnitSymbols = [] {
 
 bool is_currency(QuantityKind kind) {
   return kind != kPlain && kind != kDuration && kind != kSize && kind != kPercentage &&
-         kind != kPerhapsDuration && kind != kUnclear;
+         kind != kPerhapsDuration && kind != kUnclear && kind != kTime;
 }
 
 std::string a_value_of(QuantityKind kind) {
   if (kind == kPlain) return "a plain number";
   if (kind == kSize) return "a size";
+  if (kind == kTime) return "a time";
   if (kind == kPercentage) return "a percentage";
   return is_currency(kind) ? concat("an amount in ", kind) : "a duration";
 }

@@ -17,6 +17,7 @@ inline constexpr QuantityKind kPlain = "";
 inline constexpr QuantityKind kDuration = "s";
 inline constexpr QuantityKind kSize = "B";
 inline constexpr QuantityKind kPercentage = "%";
+inline constexpr QuantityKind kTime = "time";  // In seconds since the epoch.
 // 5m and 00:01:30 are durations among other durations. Alone they may be metres, millicores or times of day.
 inline constexpr QuantityKind kPerhapsDuration = "s?";
 // 10K may be 10,000 or 10,240, so it is never read.

@@ -9,6 +9,7 @@
 #include "values/local_zone.hpp"
 #include "values/number.hpp"
 #include "values/scanner.hpp"
+#include "values/time_buckets.hpp"
 
 namespace tallyho {
 namespace {
@@ -29,13 +30,16 @@ Decimal times_unit(Decimal amount, uint64_t unit) {
 
 uint64_t seconds_in(std::string_view unit) {
   // Capital M is left out, since it would often mean months.
-  constexpr std::array<std::pair<std::string_view, uint64_t>, 7> kUnits = {{{"s", 1},
-                                                                            {"sec", 1},
-                                                                            {"m", 60},
-                                                                            {"min", 60},
-                                                                            {"h", 3600},
-                                                                            {"d", kSecondsInDay},
-                                                                            {"w", 7 * kSecondsInDay}}};
+  constexpr uint64_t kMonth = std::chrono::seconds(std::chrono::months(1)).count();
+  constexpr auto kUnits = std::to_array<std::pair<std::string_view, uint64_t>>({{"s", 1},
+                                                                                {"sec", 1},
+                                                                                {"m", 60},
+                                                                                {"min", 60},
+                                                                                {"h", 3600},
+                                                                                {"d", kSecondsInDay},
+                                                                                {"w", 7 * kSecondsInDay},
+                                                                                {"mo", kMonth},
+                                                                                {"y", 12 * kMonth}});
   const auto* const found = std::ranges::find(kUnits, unit, &std::pair<std::string_view, uint64_t>::first);
   return found == kUnits.end() ? 0 : found->second;
 }
@@ -53,22 +57,27 @@ uint64_t bytes_in(std::string_view unit) {
 std::chrono::seconds parse_span(std::string_view text) {
   constexpr int64_t kLongestSpan = 36'525 * kSecondsInDay;
   Decimal seconds = 0;
+  bool has_months = false;
   Scanner parts(text);
   do {
     const std::optional<Decimal> amount = scan_amount(parts);
     const uint64_t unit = seconds_in(parts.letters());
     if (!amount || unit == 0) {
-      fail_usage(quote(text), " is not a span: expected one like 30s, 30m, 2h, 7d or 1w");
+      fail_usage(quote(text), " is not a span: expected one like 30s, 30m, 2h, 7d, 1w, 3mo or 1y");
     }
     if (*amount % kDecimalOne * unit % kDecimalOne != 0) {
       fail_usage("the span ", quote(text), " is not a whole number of seconds");
     }
+    has_months = has_months || whole_months(std::chrono::seconds(unit));
     seconds += times_unit(*amount, unit);
   } while (!parts.done());
   if (seconds < 1 || seconds > kLongestSpan) {
     fail_usage("the span ", quote(text), " is out of range: expected 1s to 100 years");
   }
-  return std::chrono::seconds(static_cast<int64_t>(seconds));
+  const std::chrono::seconds span(static_cast<int64_t>(seconds));
+  if (has_months && !whole_months(span))
+    fail_usage("the span ", quote(text), " is not a whole number of months");
+  return span;
 }
 
 size_t parse_size(std::string_view text) {

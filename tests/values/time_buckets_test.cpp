@@ -7,6 +7,7 @@
 #include "base/fail.hpp"
 #include "tallyho/units.hpp"
 #include "values/time.hpp"
+#include "values/time_bound.hpp"
 #include "values/zones.hpp"
 
 namespace tallyho::testing {
@@ -36,11 +37,26 @@ TEST(TimeBuckets, FollowTheLocalClock) {
             "1969-12-31T23:00:00+05:45 01T00:00:00+05:45 01T01:00:00+05:45");
 }
 
+TEST(TimeBuckets, MonthsFollowTheCalendar) {
+  EXPECT_EQ(buckets_from(kBerlin, "2024-03-01 00:30", "1mo"),
+            "2024-03-01T00:00:00+01:00 01T00:00:00+02:00 01T00:00:00+02:00");
+  EXPECT_EQ(buckets_from(kHavana, "2024-09-30 23:30", "3mo"),
+            "2024-07-01T00:00:00-04:00 01T00:00:00-04:00 01T00:00:00-05:00");
+  EXPECT_EQ(buckets_from(kKathmandu, "1969-12-31 23:59", "10y").substr(0, 25), "1960-01-01T00:00:00+05:45");
+}
+
+TEST(TimeBuckets, AnExactTimeKeepsItsFraction) {
+  use_zone("UTC");
+  EXPECT_EQ(format_exact_time(kDecimalOne), "1970-01-01T00:00:01+00:00");
+  EXPECT_EQ(format_exact_time(kDecimalOne / 20), "1970-01-01T00:00:00.050+00:00");
+  EXPECT_EQ(format_exact_time(-1'000'000'000), "1969-12-31T23:59:59.999999999+00:00");
+}
+
 TEST(TimeBuckets, TileTimeInAnyOrder) {
   std::mt19937 random(1);
   for (const char* zone : {kBerlin, kHavana}) {
     use_zone(zone);
-    for (const char* span : {"45m", "1h", "2h", "1d", "30d"}) {
+    for (const char* span : {"45m", "1h", "2h", "1d", "30d", "1mo", "5mo", "1y"}) {
       TimeBuckets buckets(parse_span(span));
       for (int64_t bucket = buckets.start(kEleven); bucket < kEleven + 300 * kSecondsInDay;) {
         const int64_t next = buckets.next(bucket);

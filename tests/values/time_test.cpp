@@ -6,6 +6,7 @@
 
 #include "base/fail.hpp"
 #include "support/text.hpp"
+#include "values/time_bound.hpp"
 #include "values/time_buckets.hpp"
 #include "values/zones.hpp"
 
@@ -222,9 +223,27 @@ TEST(Time, AFormatIsTheOnlySpelling) {
   }
 }
 
+TEST(Time, ABoundMayNameADayOrAClock) {
+  use_zone(kBerlin);
+  const Instant now = parse_time_bound("2024-03-31 00:30", {});
+  for (const auto& [text, expected] :
+       std::vector<std::pair<std::string, std::string>>{{"now", "2024-03-31T00:30:00+01:00"},
+                                                        {"today", "2024-03-31T00:00:00+01:00"},
+                                                        {"Yesterday", "2024-03-30T00:00:00+01:00"},
+                                                        {"tomorrow", "2024-04-01T00:00:00+02:00"},
+                                                        {"12:00", "2024-03-31T12:00:00+02:00"},
+                                                        {"yesterday 9:05:30 pm", "2024-03-30T21:05:30+01:00"},
+                                                        {"12:00Z", "2024-03-31T14:00:00+02:00"},
+                                                        {"Dec 24 18:00", "2023-12-24T18:00:00+01:00"},
+                                                        {"1mo", "2024-02-29T00:30:00+01:00"},
+                                                        {"1y", "2023-03-31T00:30:00+02:00"}}) {
+    EXPECT_EQ(format_time(parse_time_bound(text, now).seconds), expected) << text;
+  }
+}
+
 TEST(Time, ABoundMayBeASpanBackFromNow) {
   EXPECT_EQ(parse_time_bound("2h", {10'000, 5}), (Instant{2800, 5}));
-  for (const char* text : {"", "30", "2024", "01/02/2024"}) {
+  for (const char* text : {"", "30", "2024", "01/02/2024", "25:00", "today 12", "monday"}) {
     EXPECT_THROW(parse_time_bound(text, {}), Error) << text;
   }
 }

@@ -13,8 +13,10 @@ using std::chrono::seconds;
 TEST(Units, Spans) {
   EXPECT_EQ(parse_span("30s"), seconds(30));
   EXPECT_EQ(parse_span("1h30m"), seconds(5400));
+  EXPECT_EQ(parse_span("1.5y"), std::chrono::months(18));
   EXPECT_EQ(parse_span("0.5w"), seconds(302'400));
-  for (const char* text : {"", "5", "0s", "1.5s", "-1h", "1M", "1y", "1h ago", "99999999999999999999w"}) {
+  for (const char* text :
+       {"", "5", "0s", "1.5s", "-1h", "1M", "1.5mo", "1mo1d", "101y", "1h ago", "99999999999999999999w"}) {
     EXPECT_THROW(parse_span(text), Error) << text;
   }
 }
