@@ -39,7 +39,7 @@ endif()
 find_package(Threads REQUIRED)
 find_package(BZip2 REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(libraries REQUIRED IMPORTED_TARGET libisal libzstd liblzma libpcre2-8 libutf8proc)
+pkg_check_modules(libraries REQUIRED libisal libzstd liblzma libpcre2-8 libutf8proc)
 # Only their headers are used: loading Highway's shared library takes longer than a small run, and
 # libarchive is loaded when an archive is met.
 pkg_check_modules(headers REQUIRED libhwy libxxhash libarchive)
@@ -48,8 +48,10 @@ pkg_check_modules(headers REQUIRED libhwy libxxhash libarchive)
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.cpp)
 add_library(tallyho_core STATIC ${core_sources})
 target_include_directories(tallyho_core PUBLIC include src)
-target_include_directories(tallyho_core SYSTEM PUBLIC ${headers_INCLUDE_DIRS})
-target_link_libraries(tallyho_core PUBLIC PkgConfig::libraries BZip2::BZip2 Threads::Threads ${CMAKE_DL_LIBS})
+target_include_directories(tallyho_core SYSTEM PUBLIC
+  ${headers_INCLUDE_DIRS} ${libraries_INCLUDE_DIRS} ${BZIP2_INCLUDE_DIRS})
+target_link_libraries(tallyho_core PUBLIC
+  ${libraries_LINK_LIBRARIES} ${BZIP2_LIBRARIES} Threads::Threads ${CMAKE_DL_LIBS})
 
 # The presets join each folder's files in a unity build, which takes far less time. Files that Highway
 # includes again for each instruction set stay apart.
@@ -77,15 +79,23 @@ if(TALLYHO_FUZZ)
   return()
 endif()
 
+# All of the command but main(), which the Python module and a benchmark borrow. They choose the library.
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
-add_executable(tallyho ${cli_sources})
-target_include_directories(tallyho PRIVATE include)
-target_compile_definitions(tallyho PRIVATE TALLYHO_VERSION="${PROJECT_VERSION}")
-target_link_libraries(tallyho PRIVATE $<LINK_ONLY:tallyho_core>)
+list(FILTER cli_sources EXCLUDE REGEX "/main\\.cpp$")
+add_library(tallyho_cli STATIC ${cli_sources})
+target_include_directories(tallyho_cli PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/cli)
+target_compile_definitions(tallyho_cli PRIVATE TALLYHO_VERSION="${PROJECT_VERSION}")
+add_library(tallyho_main OBJECT cli/main.cpp)
+target_link_libraries(tallyho_main PUBLIC tallyho_cli)
+
+add_executable(tallyho)
+target_link_libraries(tallyho PRIVATE tallyho_main tallyho_cli tallyho_core)
 if(NOT TALLYHO_SANITIZE)
   # Loading libstdc++ would take longer than counting a small file.
   target_link_options(tallyho PRIVATE -static-libstdc++ -static-libgcc LINKER:--as-needed,--gc-sections)
   include(cmake/install.cmake)
+  include(cmake/portable.cmake)
+  include(cmake/deb.cmake)
 endif()
 
 if(TALLYHO_TESTS)

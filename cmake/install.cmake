@@ -1,4 +1,5 @@
-# What `cmake --install` and `cpack -G DEB` deliver: the command, its manual, and the shared library.
+# What `cmake --install` delivers: the command, the shared library, and the component `data`, which the tarball
+# has too.
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
@@ -13,18 +14,31 @@ target_compile_features(tallyho_shared PUBLIC cxx_std_20)
 target_include_directories(tallyho_shared INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(tallyho_shared PRIVATE tallyho_core)
 
+# The library must share one C++ runtime with its caller, and run where that is older than the compiler. So it
+# links the system's oldest libstdc++, and keeps a private copy of only the functions that this lacks.
+file(GLOB system_runtimes /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/libstdc++.so.6.*[0-9])
+if(system_runtimes AND NOT CMAKE_CROSSCOMPILING)
+  list(SORT system_runtimes COMPARE NATURAL)
+  list(GET system_runtimes 0 oldest_runtime)
+  target_link_libraries(tallyho_shared PRIVATE ${oldest_runtime})
+  target_link_options(tallyho_shared PRIVATE
+    -static-libstdc++ LINKER:--exclude-libs,libstdc++.a,--gc-sections,--no-undefined)
+endif()
+
 install(TARGETS tallyho)
 install(TARGETS tallyho_shared EXPORT tallyho INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/tallyho TYPE INCLUDE)
-install(FILES README.md ARCHITECTURE.md CHANGELOG.md TYPE DOC)
-install(FILES LICENSE TYPE DOC RENAME copyright)
-install(DIRECTORY docs TYPE DOC PATTERN *.py EXCLUDE)
-install(DIRECTORY spark DESTINATION ${CMAKE_INSTALL_DATADIR}/tallyho PATTERN __pycache__ EXCLUDE)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/tallyho)
 install(EXPORT tallyho NAMESPACE tallyho:: FILE tallyho-config.cmake DESTINATION ${package_folder})
 write_basic_package_version_file(tallyho-config-version.cmake COMPATIBILITY SameMinorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/tallyho-config-version.cmake DESTINATION ${package_folder})
+
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME data)
+install(FILES README.md ARCHITECTURE.md CHANGELOG.md TYPE DOC)
+install(FILES LICENSE TYPE DOC RENAME copyright)
+install(DIRECTORY docs TYPE DOC PATTERN *.py EXCLUDE)
+install(DIRECTORY spark DESTINATION ${CMAKE_INSTALL_DATADIR}/tallyho PATTERN __pycache__ EXCLUDE)
 
 # The command writes its own man page and completions.
 function(install_generated what path)
@@ -44,15 +58,3 @@ if(NOT CMAKE_CROSSCOMPILING)
   install(FILES ${PROJECT_BINARY_DIR}/tallyho.zsh
     DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions RENAME _tallyho)
 endif()
-
-set(CPACK_GENERATOR DEB)
-set(CPACK_PACKAGE_CONTACT "The tallyho authors")
-set(CPACK_PACKAGE_DESCRIPTION
-  "Counts lines, fields or words in access logs, JSON, CSV and plain text, within a\nmemory budget. Includes the C++ library and its headers.")
-set(CPACK_STRIP_FILES ON)
-set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
-set(CPACK_DEBIAN_PACKAGE_SECTION utils)
-set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS libarchive13) # It is loaded at run time, so the line above misses it.
-set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
-include(CPack)
