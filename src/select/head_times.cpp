@@ -103,10 +103,10 @@ std::string_view name_of(const Projection& projection, ColumnRef column) {
 std::unique_ptr<formats::Layout> recognize_with_time(const Projection& projection, std::string_view name,
                                                      const formats::Head& head, Budget& budget) {
   std::unique_ptr<formats::Layout> layout;
-  std::exception_ptr failure;  // It may be only for lack of a time.
+  // A format may fail, or wait for more of the head, only for lack of a time.
+  std::exception_ptr failure;
   try {
     layout = formats::recognize(projection.request, name, head.text, head.end);
-    if (!layout) return nullptr;
   } catch (const Error&) {
     failure = std::current_exception();
   }
@@ -117,7 +117,8 @@ std::unique_ptr<formats::Layout> recognize_with_time(const Projection& projectio
     if (!layout) return nullptr;
     values = first_values();
   }
-  if (!layout) std::rethrow_exception(failure);
+  if (!layout && failure) std::rethrow_exception(failure);
+  if (!layout) return nullptr;
   layout->style.times = learnt_style(projection, head, *layout, values);
   return layout;
 }

@@ -8,7 +8,7 @@ from harness import ROOT, SANITIZED, CommandTest
 WRONG_USAGE = [
     (["--wrods"], "unknown option '--wrods'; did you mean --words?"),
     (["--precentile=95:x"], "unknown option '--precentile'; did you mean --percentile?"),
-    (["--st"], "did you mean --strict, --stats or --strategy?"),
+    (["--st"], "did you mean --strict, --stats, --strategy or --started?"),
     (["--zzz"], "unknown option '--zzz'; see tallyho --help"),
     (["-x"], "unknown option '-x'"),
     (["-5"], "the number of rows is -n N"),

@@ -303,6 +303,15 @@ class Follow(CommandTest):
         self.write("log", access_line("late", 86400))
         self.expect(rows(minute=1, slow=1, now=1, late=1))
 
+    def test_new_lines_of_a_long_quiet_log_take_their_year_from_the_clock(self):
+        self.write("log", "when,k\n")
+        self.write("log", time.strftime("%b %d %H:%M:%S,a\n", time.gmtime(time.time() - 7200)))
+        os.utime(self.folder / "log", (0, 0))
+        self.start("-k", "k", "--since", "1d", "log")
+        self.expect(rows(a=1))
+        self.write("log", time.strftime("%b %d %H:%M:%S,b\n", time.gmtime()))
+        self.expect(rows(a=1, b=1))
+
     def test_records_leave_the_window_and_the_baseline_stays(self):
         self.write("before", "a\nb\n")
         self.start("--window", "4s", "--vs", "before")
