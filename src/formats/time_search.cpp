@@ -76,8 +76,9 @@ std::vector<TimeSearch::Sampled> TimeSearch::sample() const {
   }
   const auto keep_first = [&](size_t field, std::string_view value) {
     if (field >= sampled.size() || !sampled[field].value.empty()) return;
-    if (!stands_for_nothing(trim_spaces(value)))
+    if (!stands_for_nothing(trim_spaces(value))) {
       sampled[field].value = trim_spaces(value).substr(0, kLongestTime);
+    }
   };
   if (has_columns) {
     visit_columns(*listed_, head_, budget_, keep_first);
@@ -91,8 +92,9 @@ bool TimeSearch::holds_times(const Sampled& field) const {
   const std::string_view text = field.value;
   if (style_.format) return spelt_time(text, style_).has_value();
   // Ids and amounts look the same.
-  if (parse_decimal(text))
+  if (parse_decimal(text)) {
     return suggests_time(field.name) && (is_recent_unix_time(text) || spelt_time(text, style_));
+  }
   const bool is_version = text.size() < 8 && text.contains('.');
   return !is_version && spelt_time(text, style_);
 }

@@ -100,8 +100,9 @@ std::optional<Instant> TimeReader::read_changed(std::string_view padded) {
 
 std::optional<Instant> TimeReader::read_afresh(std::string_view padded) {
   const std::optional<SpeltTime> time = spelt_time(padded, style_);
-  if (!time)
+  if (!time) {
     return style_.format || style_.numbers == TimeNumbers::dates ? std::nullopt : read_unix_time(padded);
+  }
   const std::optional<WrittenDate> date = time->date.in_order(style_.order);
   if (!date) return std::nullopt;
   const int64_t latest = date->year == WrittenDate::kNoYear ? latest_clock() : 0;

@@ -75,8 +75,9 @@ std::chrono::seconds parse_span(std::string_view text) {
     fail_usage("the span ", quote(text), " is out of range: expected 1s to 100 years");
   }
   const std::chrono::seconds span(static_cast<int64_t>(seconds));
-  if (has_months && !whole_months(span))
+  if (has_months && !whole_months(span)) {
     fail_usage("the span ", quote(text), " is not a whole number of months");
+  }
   return span;
 }
 
