@@ -150,7 +150,10 @@ constexpr auto kFlags = std::to_array<Flag>({
     {.section = "Measures",
      .name = "sum", .value = "FIELD",
      .summary = "add a field up; also --mean, --percentile, --distinct",
-     .detail = "Measures are repeatable and exact, to 18 decimal places. They pass over empty values and -.",
+     .detail = "Measures are repeatable and exact, to 18 decimal places. They pass over empty values and -. "
+               "Durations (900ms, 1m30s) are read as seconds and sizes (2MB, 1.5 KiB) as bytes, and a table shows "
+               "their units. $1,200.00, 6.5% and (100.25) are numbers too. A field's first value decides its "
+               "kind, and values of another kind are passed over and reported.",
      .common = true, .apply = add_measure<Measure::Kind::sum>},
     {.name = "min", .value = "FIELD",
      .summary = "a field's smallest value",
@@ -168,6 +171,11 @@ constexpr auto kFlags = std::to_array<Flag>({
     {.name = "distinct", .value = "FIELD",
      .summary = "the exact number of a field's different values",
      .apply = add_measure<Measure::Kind::distinct>},
+    {.name = "rate", .value = "TEST",
+     .summary = "the share of records that pass a test: status=5xx",
+     .detail = "TEST is as for --where. The share runs from 0 to 1, to 6 places, and a table shows it as a "
+               "percentage. --min-count leaves out the keys that have too few records to tell.",
+     .apply = add_measure<Measure::Kind::rate>},
 
     {.section = "Order and groups",
      .name = "top", .letter = 'n', .value = "N",
@@ -178,7 +186,9 @@ constexpr auto kFlags = std::to_array<Flag>({
      .apply = [](C c, V) { c.query.order.top = Order::kAll; }},
     {.name = "sort", .value = "COLUMN",
      .summary = "rank by count, key, or a column such as sum_bytes",
-     .detail = "By default the first measure, else the count. Numbers descend and keys ascend. Ties go by key.",
+     .detail = "By default the first measure, else the count. Numbers descend and keys ascend. Ties go by key. "
+               "With a baseline, surprise ranks by how far a key's share of the records rose, as Dunning's "
+               "log-likelihood. It allows for the sizes of the two sides, in each group.",
      .apply = [](C c, V v) { c.query.order.sort = v.filled(); }},
     {.name = "reverse", .letter = 'r',
      .summary = "rank from the other end",
@@ -198,6 +208,10 @@ constexpr auto kFlags = std::to_array<Flag>({
      .detail = "Repeatable. With one measure, that is compared in place of the count. --since and --until "
                "leave the baseline alone.",
      .common = true, .apply = [](C c, V v) { c.add_input(v.filled()).baseline = true; }},
+    {.name = "vs-before", .value = "TIME",
+     .summary = "compare with the records before this time: 14:05, 30m",
+     .detail = "TIME is as for --since. --since sets where the baseline begins, and --until where the rest ends.",
+     .once = true, .apply = [](C c, V v) { c.query.vs_before = v.filled(); }},
 
     {.section = "Output",
      .name = "output", .letter = 'o', .value = "FORM", .choices = "table tsv csv json markdown uniq",

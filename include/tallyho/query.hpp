@@ -50,10 +50,10 @@ struct Replacement {
 };
 
 struct Measure {
-  enum class Kind { sum, min, max, mean, percentile, distinct };
+  enum class Kind { sum, min, max, mean, percentile, distinct, rate };
 
   Kind kind = Kind::sum;
-  Field field;
+  Field field;          // Of a rate, its test, as in Filters::where.
   std::string percent;  // Of a percentile, in decimal: "99.9".
 
   bool operator==(const Measure&) const = default;
@@ -64,7 +64,8 @@ struct Order {
   static constexpr uint64_t kAll = std::numeric_limits<uint64_t>::max();
 
   uint64_t top = 10;
-  std::string sort;  // "count", "key" or a column's name. By default the first measure, else the count.
+  std::string
+      sort;  // "count", "key", "surprise" or a column's name. By default the first measure, else the count.
   bool reverse = false;
   uint64_t min_count = 0;
 
@@ -88,6 +89,7 @@ struct Query {
   Reading reading;
   Filters filters;
   Order order;
+  std::string vs_before;  // A time, as in Filters::since. The records before it are the baseline.
 
   bool patterns = false;
   std::optional<std::string> like;

@@ -14,7 +14,7 @@ namespace tallyho {
 
 // The shape of a result: its number columns, then its key columns.
 struct Header {
-  std::vector<std::string> numbers;  // "count" and the measures; against a baseline "change", X, "before".
+  std::vector<std::string> numbers;  // "count" and the measures; or "change", X, "before" and any "surprise".
   std::vector<std::string> keys;
   bool grouped = false;             // The first key column is the group of `per`, or the time of `every`.
   bool timed = false;               // It is the time.
@@ -23,6 +23,7 @@ struct Header {
   uint64_t total = 0;               // The sum of the counts of all keys, shown or not.
   // Of each number column, as its values were written: "s" for durations, "B" for sizes, "%", or a currency
   // such as "$". Empty for counts and plain numbers. A column of "time" holds ISO 8601 in place of numbers.
+  // One of "rate" holds shares from 0 to 1.
   std::vector<std::string> units;
 };
 

@@ -10,7 +10,7 @@ namespace tallyho::aggregate {
 Measures::Measures(std::span<const Measure> measures, bool compared) : compared_(compared) {
   if (measures.size() > kMost) fail_usage("a query can have at most ", kMost, " measures");
   if (compared && measures.size() > 1) {
-    fail_usage("--vs compares the count or one measure, not ", measures.size());
+    fail_usage("--vs and --vs-before compare the count or one measure, not ", measures.size());
   }
 
   for (const Measure& measure : measures) {

@@ -17,12 +17,21 @@ void add_new_texts(std::vector<std::string>& texts, const std::vector<std::strin
   }
 }
 
+void add_each(std::vector<FilterTotals>& totals, const std::vector<FilterTotals>& later) {
+  totals.resize(std::max(totals.size(), later.size()));
+  for (size_t i = 0; i < later.size(); ++i) totals[i].add(later[i]);
+}
+
 }  // namespace
 
 void FilterTotals::add_sample(std::string_view value) {
   constexpr size_t kLongest = 81;  // Enough for quote() to show that it is cut.
   value = value.substr(0, kLongest);
   if (samples.size() < kMostSamples && std::ranges::count(samples, value) == 0) samples.emplace_back(value);
+}
+
+void FilterTotals::add_samples(std::span<const std::string_view> values) {
+  for (size_t i = 0; i < values.size() && samples.size() < kMostSamples; ++i) add_sample(values[i]);
 }
 
 void FilterTotals::add(const FilterTotals& later) {
@@ -68,11 +77,13 @@ void Totals::add(const Totals& later) {
   add_new_texts(names, later.names, 6 * kKiB);
 
   invalid_bytes += later.invalid_bytes;
-  filters.resize(std::max(filters.size(), later.filters.size()));
-  for (size_t i = 0; i < later.filters.size(); ++i) filters[i].add(later.filters[i]);
+  add_each(filters, later.filters);
   times.add(later.times);
   if (later.times_removed) widen(times_removed, *later.times_removed);
   kinds.add(later.kinds);
+  add_each(rates, later.rates);
+  split.before += later.split.before;
+  if (later.split.times) widen(split.times, *later.split.times);
 }
 
 void Totals::drop_texts() {
@@ -80,6 +91,7 @@ void Totals::drop_texts() {
   notes.clear();
   names.clear();
   for (FilterTotals& filter : filters) filter.samples.clear();
+  for (FilterTotals& rate : rates) rate.samples.clear();
   times.samples.clear();
 }
 

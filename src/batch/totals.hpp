@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -25,6 +26,7 @@ struct FilterTotals {
   std::vector<std::string> samples;  // Its first values, each once. Complete only if no record was counted.
 
   void add_sample(std::string_view value);
+  void add_samples(std::span<const std::string_view> values);
   void add(const FilterTotals& later);
 };
 
@@ -56,6 +58,12 @@ inline void widen(std::optional<TimeRange>& range, TimeRange more) {
   range = more;
 }
 
+// How --vs-before divided the records.
+struct TimeSplit {
+  uint64_t before = 0;
+  std::optional<TimeRange> times;  // Of both sides.
+};
+
 // What some records held besides keys. It does not depend on where chunks were cut. Saved results keep it, so
 // that a merge reports what one run would.
 struct Totals {
@@ -73,6 +81,8 @@ struct Totals {
   FilterTotals times;
   std::optional<TimeRange> times_removed;  // By --since and --until.
   KindsMet kinds;
+  std::vector<FilterTotals> rates;  // Of their tests, which keep the records that pass.
+  TimeSplit split;
 
   // Adds those of later records.
   void add(const Totals& later);

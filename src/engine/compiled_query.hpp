@@ -18,7 +18,7 @@ struct CompiledQuery {
 
   const saved::Subject subject;
   const select::Projection projection{subject.query};
-  const aggregate::Measures measures{subject.query.measures, subject.compared};
+  const aggregate::Measures measures{subject.query.measures, subject.compared || subject.is_split()};
   const rank::Ordering ordering{subject.query, measures, projection.key_names, projection.has_key()};
 };
 

@@ -31,8 +31,8 @@ class QueryRun {
     saved::Subject subject{query, false, compared};
     // A part is not ranked, and the order may name a column that only the final comparison has.
     if (scope == Scope::part) subject.query.order = {};
-    // Only a comparison has the columns `change` and `before`, and saved leaders may yet turn out to be one.
-    const bool sorts_a_comparison = query.order.sort == "change" || query.order.sort == "before";
+    // Saved leaders may yet turn out to be a comparison.
+    const bool sorts_a_comparison = rank::is_column_of_comparison(query.order.sort);
     if (!is_blank && !sorts_a_comparison) query_.emplace(subject);
     sources_.emplace(inputs, context_.budget(), context_.monitor(), is_blank, excludes);
     context_.set_aside(sources_->memory());
@@ -49,7 +49,10 @@ class QueryRun {
 
   // One of these two may be called, once.
   Summary to_rows(RowSink& sink) {
-    const std::unique_ptr<rank::Ranker> ranker = rank();
+    const std::unique_ptr<rank::Ranker> ranker = rank(query_->ordering);
+    if (query_->ordering.has_surprise() && !lineage_.is_whole()) {
+      fail("--sort surprise needs the totals of all keys, and the inputs hold only some of the saved shards");
+    }
     rank::send_rows([&](EntrySink& rows) { ranker->drain(rows); }, query_->ordering, totals_.counted, sink,
                     context_.budget(), units_);
     return context_.summary(summary_);
@@ -58,7 +61,8 @@ class QueryRun {
   Summary to_files(const Destination& destination) {
     saved::Files files(destination, query_->subject, query_->measures, context_.budget());
     if (destination.leaders) {
-      const std::unique_ptr<rank::Ranker> ranker = rank();
+      const rank::Ordering ordering = query_->ordering.for_leaders();
+      const std::unique_ptr<rank::Ranker> ranker = rank(ordering);
       files.begin(totals_, lineage_);
       ranker->drain(files);
     } else {
@@ -101,11 +105,11 @@ class QueryRun {
     lineage_.judge(summary_.notes);
   }
 
-  std::unique_ptr<rank::Ranker> rank() {
+  std::unique_ptr<rank::Ranker> rank(const rank::Ordering& ordering) {
     spill::Workspace& workspace = context_.workspace();
     if (query_->subject.leaders) {  // Their entries are final, and each key comes once.
       auto ranker =
-          std::make_unique<rank::Ranker>(query_->ordering, plan_.threads, plan_.counting / 4 * 3, workspace);
+          std::make_unique<rank::Ranker>(ordering, plan_.threads, plan_.counting / 4 * 3, workspace);
       read(ranker->sinks());
       summary_.strategy = "sort";
       return ranker;
@@ -113,7 +117,7 @@ class QueryRun {
     for (auto [aggregation, packing] = plan_ranking(*query_, *sources_, plan_, context_);;
          aggregation = aggregation->next_pass()) {
       read(aggregation->sinks(), packing);
-      if (auto ranker = rank::Ranker::of(*aggregation, query_->ordering, workspace, summary_)) return ranker;
+      if (auto ranker = rank::Ranker::of(*aggregation, ordering, workspace, summary_)) return ranker;
     }
   }
 

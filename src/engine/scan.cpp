@@ -71,6 +71,7 @@ std::unique_ptr<formats::Layout> Scan::find_layout(const input::Origin& origin,
 
 std::optional<input::Framing> Scan::recognize(const input::Origin& origin, std::string_view head,
                                               input::HeadEnd end) {
+  if (origin.baseline && query_.subject.is_split()) fail_usage("choose one of --vs and --vs-before");
   const std::string& name = origin.name;
   std::unique_ptr<formats::Layout> layout;
   if (!head.starts_with(input::kSavedMagic)) {
@@ -141,8 +142,9 @@ Scan::ChunkResult Scan::process(size_t thread, InputState& state, const input::F
       baseline && query_.measures.is_compared() ? aggregate::Side::baseline : aggregate::Side::current;
   FunctionSink on_side([&, &to = *encoder](const Entries& entries) { to.add(entries, side); });
   if (!saved_reader) saved_reader.emplace(query_.subject, query_.ordering, budget_);
-  result.audit = saved_reader->read(chunk.text, state.origin.name, baseline,
-                                    query_.subject.leaders ? *sinks_[thread] : on_side);
+  const bool has_sides = query_.subject.leaders || query_.subject.is_split();
+  result.audit =
+      saved_reader->read(chunk.text, state.origin.name, baseline, has_sides ? *sinks_[thread] : on_side);
   if (side == aggregate::Side::baseline) result.audit.totals.counted = 0;
   return result;
 }

@@ -46,15 +46,16 @@ struct PairKey {
   std::string_view value() const { return tagged_value.substr(1); }
 };
 
-// Whether a padded key from outside can be split, and has a tag of one side of these measures.
-inline bool is_valid_pair_key(std::string_view whole, const Measures& measures) {
+// Whether a padded key from outside can be split, and has a tag of these measures.
+inline bool is_valid_pair_key(std::string_view whole, const Measures& measures, bool both_sides) {
   const char* start = whole.data();
   const uint64_t size = read_varint(start);
   const auto header = static_cast<size_t>(start - whole.data());
   if (header > whole.size() || size > whole.size() - header) return false;
   const PairKey pair = PairKey::split(whole);
   if (!pair.is_pair()) return !pair.is_list();
-  return pair.column() < measures.holistic_columns().size() && side_of(pair.tagged_value[0]) == Side::current;
+  return pair.column() < measures.holistic_columns().size() &&
+         (both_sides || side_of(pair.tagged_value[0]) == Side::current);
 }
 
 }  // namespace tallyho::holistic

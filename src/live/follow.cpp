@@ -84,6 +84,9 @@ class Follower {
                  context_.budget(), context_.monitor()),
         buffers_(plan_.threads) {
     if (interval_.count() <= 0) fail_usage("--interval must be longer than 0");
+    if (following.window && query_.subject.is_split()) {
+      fail_usage("--window would forget the baseline of --vs-before; save that, and give it to --vs");
+    }
     scan_.expect_growth();
   }
 

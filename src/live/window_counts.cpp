@@ -70,7 +70,7 @@ void WindowCounts::show(RowSink& sink, Summary& summary, std::span<const std::st
   if (!ranked_) {
     const std::unique_ptr<rank::Ranker> ranker = rank(summary);
     const size_t memory = std::min(storage_, context_.budget().available() / 4);
-    ranked_.emplace(query_.measures.final_layout().words(), 1, memory, context_.workspace(),
+    ranked_.emplace(query_.ordering.layout().words(), 1, memory, context_.workspace(),
                     [&](Sinks sinks) { ranker->drain(*sinks[0]); });
   }
   uint64_t total = 0;

@@ -15,6 +15,11 @@ std::span<const MeasureType> measure_types() {
       {Kind::mean, 3, "mean", kMeanAccumulator},
       {Kind::percentile, 4, "p", kMaxAccumulator, Reduction::percentile},
       {Kind::distinct, 5, "distinct", kCountAccumulator, Reduction::distinct},
+      {.kind = Kind::rate,
+       .saved_id = 6,
+       .prefix = "rate",
+       .accumulator = kMeanAccumulator,
+       .takes_test = true},
   });
   return kTypes;
 }

@@ -38,6 +38,7 @@ struct MeasureType {
   const Accumulator& accumulator;
   Reduction reduction = Reduction::none;
   bool takes_times = false;  // As well as numbers.
+  bool takes_test = false;   // In place of a field. Its values are 1 for a record that passes, and else 0.
 
   bool is_holistic() const { return reduction != Reduction::none; }
   bool reads_numbers() const { return reduction != Reduction::distinct; }

@@ -29,10 +29,11 @@ Figure figure_of(std::string_view decimal, bool plus_sign) {
 Figure figure_in(std::string_view unit, std::string_view decimal, bool plus_sign) {
   if (unit == kTime && !decimal.empty()) return {std::string(decimal)};
   const std::optional<Decimal> value =
-      unit == kDuration || unit == kSize ? parse_decimal(decimal) : std::nullopt;
+      unit == kDuration || unit == kSize || unit == kRate ? parse_decimal(decimal) : std::nullopt;
   if (!value) return figure_of(decimal, plus_sign);
   const Decimal size = *value < 0 ? -*value : *value;
   const std::string_view sign = *value < 0 ? "-" : plus_sign && *value > 0 ? "+" : "";
+  if (unit == kRate) return {concat(sign, rate_in_percent(size))};
   return {concat(sign, unit == kDuration ? duration_in_units(size) : size_in_units(size))};
 }
 

@@ -19,7 +19,8 @@ struct Figure {
 };
 
 Figure figure_of(std::string_view decimal, bool plus_sign = false);
-// The same, but a duration or a size is written in its unit, all in `whole`. `unit` is one of Header::units.
+// The same, but a duration, a size or a rate is written in its unit, all in `whole`. `unit` is one of
+// Header::units.
 Figure figure_in(std::string_view unit, std::string_view decimal, bool plus_sign = false);
 std::string with_commas(uint64_t number);
 

@@ -1,5 +1,6 @@
 #include "output/unit_text.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "base/fail.hpp"
@@ -53,6 +54,16 @@ std::string duration_in_units(Decimal seconds) {
 
 std::string size_in_units(Decimal bytes) {
   return in_largest_unit(to_four_digits(bytes), {"PB", "TB", "GB", "MB", "kB", "B"});
+}
+
+std::string rate_in_percent(Decimal rate) {
+  const Decimal from_end = std::min(rate, kDecimalOne - rate);
+  Decimal step = kDecimalOne / 1000;
+  while (from_end < 10 * step && from_end % step != 0) step /= 10;
+  const Decimal percent = 100 * rounded_to(step, rate);
+  std::array<char, kLongestDecimal> digits;
+  return concat(std::string_view(digits.data(), write_decimal(digits.data(), percent)),
+                percent % kDecimalOne == 0 ? ".0%" : "%");
 }
 
 }  // namespace tallyho::output

@@ -11,14 +11,20 @@ namespace {
 using aggregate::Side;
 
 std::string column_name(const Measure& measure) {
-  return concat(type_of(measure.kind).prefix, measure.percent, '_', unquoted(measure.field));
+  const MeasureType& type = type_of(measure.kind);
+  return concat(type.prefix, measure.percent, '_', type.takes_test ? measure.field : unquoted(measure.field));
 }
 
 }  // namespace
 
+bool is_column_of_comparison(std::string_view name) {
+  return name == "change" || name == "before" || name == "surprise";
+}
+
 Ordering::Ordering(const Query& query, const aggregate::Measures& measures,
                    std::vector<std::string> key_names, bool has_key)
     : measures_(measures),
+      layout_(measures.final_layout()),
       reverse_(query.order.reverse),
       top_(query.order.top),
       min_count_(query.order.min_count) {
@@ -27,13 +33,19 @@ Ordering::Ordering(const Query& query, const aggregate::Measures& measures,
   header_.grouped = header_.timed || !query.per.empty();
   header_.compared = measures.is_compared();
   if (header_.compared && header_.timed) {
-    fail_usage("--vs cannot compare the buckets of --every, whose times differ");
+    fail_usage(query.vs_before.empty() ? "--vs" : "--vs-before",
+               " cannot compare the buckets of --every, whose times differ");
   }
 
   if (header_.compared) {
     const std::optional<size_t> measure = measures.size() == 0 ? std::nullopt : std::optional<size_t>(0);
     header_.numbers = {"change", measure ? column_name(query.measures[0]) : "count", "before"};
     columns_ = {{measure, Term::change}, {measure, Term::current}, {measure, Term::baseline}};
+    if (query.order.sort == "surprise") {
+      header_.numbers.emplace_back("surprise");
+      columns_.push_back({.term = Term::surprise});
+      layout_ = layout_.with_words(sizeof(Decimal) / sizeof(uint64_t));
+    }
   } else {
     header_.numbers = {"count"};
     columns_ = {{}};
@@ -54,6 +66,17 @@ Ordering::Ordering(const Query& query, const aggregate::Measures& measures,
   }
 }
 
+Ordering Ordering::for_leaders() const {
+  if (!has_surprise()) return *this;
+  Ordering all = *this;
+  all.layout_ = measures_.final_layout();
+  all.columns_.pop_back();
+  all.ranked_by_.reset();
+  all.top_ = Order::kAll;
+  all.min_count_ = 0;
+  return all;
+}
+
 // To sort by this column is to sort by key.
 bool Ordering::leads_the_key(const std::string& name) const {
   const size_t first = has_groups_ ? 1 : 0;
@@ -69,9 +92,12 @@ void Ordering::choose_rank_column(const std::string& name) {
   } else if (name == "count") {
     ranked_by_ = Column{};
   } else if (name != "key" && !leads_the_key(name)) {
+    if (is_column_of_comparison(name))
+      fail_usage("cannot sort by ", quote(name), " without --vs or --vs-before");
     std::string choices;
     for (const std::string& column : header_.numbers) choices += column + ", ";
-    fail_usage("cannot sort by ", quote(name), ": expected ", choices, "or key");
+    fail_usage("cannot sort by ", quote(name), ": expected ", choices, header_.compared ? "surprise, " : "",
+               "or key");
   }
   if (header_.sorted_by) ranked_by_ = columns_[*header_.sorted_by];
 }
@@ -86,6 +112,10 @@ bool Ordering::is_frequent_enough(const Entry& entry) const {
 }
 
 Decimal Ordering::evaluate(const Entry& entry, const Column& column) const {
+  if (column.term == Term::surprise) {
+    return load<Decimal>(static_cast<const char*>(entry.state) +
+                         measures_.final_layout().words() * sizeof(uint64_t));
+  }
   const auto on = [&](Side side) {
     return column.measure ? measures_.value(entry, *column.measure, side)
                           : measures_.count(entry, side) * kDecimalOne;

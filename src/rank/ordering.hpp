@@ -9,7 +9,9 @@
 
 namespace tallyho::rank {
 
-// A result's columns, and the order of its rows. It reads final entries.
+bool is_column_of_comparison(std::string_view name);
+
+// A result's columns, and the order of its rows. It reads final entries, which have its layout().
 class Ordering {
  public:
   // `key_names` has the group first. Throws a usage error for a column to sort by that does not exist.
@@ -18,6 +20,12 @@ class Ordering {
 
   const Header& header() const { return header_; }
   const aggregate::Measures& measures() const { return measures_; }
+  bool has_surprise() const { return columns_.back().term == Term::surprise; }
+  // The measures' final layout, and then the surprise, if there is one.
+  const StateLayout& layout() const { return layout_; }
+  // That which picks the rows of a shard that could be shown. Surprise depends on the totals of all shards,
+  // so with it any row could.
+  Ordering for_leaders() const;
 
   // Whether the first key field is a group, within which the rest ranks.
   bool has_groups() const { return has_groups_; }
@@ -42,7 +50,7 @@ class Ordering {
   static constexpr Decimal kUnranked = kDecimalLimit;
 
  private:
-  enum class Term : uint8_t { current, baseline, change };
+  enum class Term : uint8_t { current, baseline, change, surprise };
 
   struct Column {
     std::optional<size_t> measure;  // The count, if none.
@@ -54,6 +62,7 @@ class Ordering {
   void choose_rank_column(const std::string& name);
 
   const aggregate::Measures& measures_;
+  StateLayout layout_;
   Header header_;
   std::vector<Column> columns_;
   std::optional<Column> ranked_by_;

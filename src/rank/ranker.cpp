@@ -118,15 +118,30 @@ class Ranker::Local final : public EntrySink {
 };
 
 Ranker::Ranker(const Ordering& ordering, size_t threads, size_t memory, spill::Workspace& workspace)
-    : ordering_(ordering),
-      workspace_(workspace),
-      sorter_(ordering.measures().final_layout(), threads,
-              uses_heaps(ordering, memory / threads / 2) ? memory / 2 : memory, workspace) {
-  const size_t heap_memory = uses_heaps(ordering, memory / threads / 2) ? memory / threads / 2 : 0;
+    : ordering_(ordering), workspace_(workspace) {
+  if (ordering.has_surprise()) {
+    scorer_.emplace(ordering, threads, memory / 2, workspace);
+  } else {
+    open(threads, memory);
+  }
+}
+
+void Ranker::open(size_t threads, size_t memory) {
+  const size_t heap_memory = uses_heaps(ordering_, memory / threads / 2) ? memory / threads / 2 : 0;
+  spill::Sorter& sorter =
+      sorter_.emplace(ordering_.layout(), threads, heap_memory != 0 ? memory / 2 : memory, workspace_);
   for (size_t i = 0; i < threads; ++i) {
-    locals_.push_back(std::make_unique<Local>(ordering, sorter_.local(i), heap_memory, workspace.budget));
+    locals_.push_back(std::make_unique<Local>(ordering_, sorter.local(i), heap_memory, workspace_.budget));
     sinks_.push_back(locals_.back().get());
   }
+}
+
+void Ranker::rank_scored_entries() {
+  scorer_->close();
+  const size_t available = workspace_.budget.available();
+  open(1, available / 8 * 3);
+  scorer_->drain(*sinks_[0], available / 4);
+  scorer_.reset();
 }
 
 Ranker::~Ranker() = default;
@@ -134,8 +149,9 @@ Ranker::~Ranker() = default;
 std::unique_ptr<Ranker> Ranker::of(counting::Aggregation& source, const Ordering& ordering,
                                    spill::Workspace& workspace, Summary& summary) {
   using Coverage = counting::Aggregation::Coverage;
-  const counting::DrainPlan plan = source.finish(
-      [&](size_t memory) { return !ordering.has_groups() && uses_heaps(ordering, memory / 2); });
+  const counting::DrainPlan plan = source.finish([&](size_t memory) {
+    return !ordering.has_groups() && !ordering.has_surprise() && uses_heaps(ordering, memory / 2);
+  });
   auto ranker = std::make_unique<Ranker>(ordering, plan.threads, plan.consumer_memory, workspace);
   const Coverage coverage = source.drain(ranker->sinks());
   summary.strategy = source.method();
@@ -144,22 +160,25 @@ std::unique_ptr<Ranker> Ranker::of(counting::Aggregation& source, const Ordering
 }
 
 uint64_t Ranker::keys_seen() const {
+  if (scorer_) return scorer_->keys_seen();
   uint64_t keys = 0;
   for (const auto& local : locals_) keys += local->keys_seen();
   return keys;
 }
 
 void Ranker::drain(EntrySink& sink) {
+  if (scorer_) rank_scored_entries();
   for (const auto& local : locals_) local->finish();
-  sorter_.close();
-  workspace_.monitor.begin(Progress::Phase::ordering, sorter_.size_in_bytes());
+  spill::Sorter& sorter = sorter_.value();
+  sorter.close();
+  workspace_.monitor.begin(Progress::Phase::ordering, sorter.size_in_bytes());
 
   Arena scratch(workspace_.budget);
   Arena group_memory(workspace_.budget);
   std::string_view group;
   uint64_t shown_in_group = 0;
   FunctionSink top_of_each_group([&](const Entries& entries) {
-    Batcher batcher(sink, ordering_.measures().final_layout().words(), &scratch);
+    Batcher batcher(sink, ordering_.layout().words(), &scratch);
     for (size_t i = 0; i < entries.size(); ++i) {
       Entry entry = entries[i];
       if (!entry.key.starts_with(group) || (group.empty() && ordering_.has_groups())) {
@@ -175,8 +194,8 @@ void Ranker::drain(EntrySink& sink) {
     batcher.flush();
   });
   const size_t available = workspace_.budget.available();
-  const size_t for_copies_of_keys = 5 * sorter_.longest_key() + 48 * kKiB;
-  sorter_.drain(top_of_each_group, available - std::min(available / 2, for_copies_of_keys));
+  const size_t for_copies_of_keys = 5 * sorter.longest_key() + 48 * kKiB;
+  sorter.drain(top_of_each_group, available - std::min(available / 2, for_copies_of_keys));
 }
 
 }  // namespace tallyho::rank

@@ -89,7 +89,7 @@ void send_rows(const std::function<void(EntrySink&)>& send, const Ordering& orde
   header.units.resize(header.numbers.size());
   for (size_t column = 0; column < header.units.size() && !units.empty(); ++column) {
     if (const std::optional<size_t> measure = ordering.measure_of(column)) {
-      header.units[column] = units[*measure];
+      header.units[column] = ordering.measures().type(*measure).takes_test ? kRate : units[*measure];
     }
   }
   if (header.compared && header.units[0] == kTime) header.units[0] = kDuration;  // That is the change.

@@ -14,10 +14,7 @@ void* TopHeaps::Memory::do_allocate(size_t size, size_t alignment) {
 }
 
 TopHeaps::TopHeaps(const Ordering& ordering, Budget& budget)
-    : ordering_(ordering),
-      codec_(ordering.measures().final_layout().words()),
-      memory_(budget),
-      threshold_key_(budget) {}
+    : ordering_(ordering), codec_(ordering.layout().words()), memory_(budget), threshold_key_(budget) {}
 
 TopHeaps::Heap& TopHeaps::heap_of(std::string_view key) {
   const std::string_view group = ordering_.has_groups() ? first_key_field(key) : std::string_view();

@@ -34,10 +34,12 @@ void members(auto& visit, Subject& s) {
   visit.tagged(2, q.like);
   visit.tagged(3, q.message);
   visit.tagged(4, q.reading.time_format);
+  visit.tagged(5, q.vs_before);
 }
 
 void members(auto& visit, TimeRange& r) { visit(r.earliest, r.latest); }
 void members(auto& visit, FilterTotals& f) { visit(f.tested, f.kept, f.readable, f.unreadable, f.samples); }
+void members(auto& visit, TimeSplit& s) { visit(s.before, s.times); }
 void members(auto& visit, KindsMet::Entry& k) { visit(k.field, k.kind); }
 
 void members(auto& visit, Trailer& t) {
@@ -49,6 +51,8 @@ void members(auto& visit, Trailer& t) {
   visit(s.invalid_bytes, s.filters, s.times, s.times_removed);
   visit(t.lineage.shards, t.lineage.earlier);
   visit.tagged(1, s.kinds.entries);
+  visit.tagged(2, s.rates);
+  visit.tagged(3, s.split);
 }
 
 constexpr uint64_t largest(Split /*type*/) { return static_cast<uint64_t>(Split::words); }
@@ -250,6 +254,7 @@ std::string differences(const Query& a, const Query& b) {
   compare("-w", a.filters.where, b.filters.where);
   compare("--since", a.filters.since, b.filters.since);
   compare("--until", a.filters.until, b.filters.until);
+  compare("--vs-before", a.vs_before, b.vs_before);
   return options;
 }
 

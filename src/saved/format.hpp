@@ -26,7 +26,10 @@ constexpr size_t kLargestBlock = 16 * kKiB;
 struct Subject {
   Query query;            // Its order matters only to leaders.
   bool leaders = false;   // It holds final entries, and only those that could be shown.
-  bool compared = false;  // Of leaders: they were compared with a baseline.
+  bool compared = false;  // Of leaders: they were compared with the inputs of --vs.
+
+  // Whether the entries that it is saved with hold both sides, even if they are not leaders.
+  bool is_split() const { return !query.vs_before.empty(); }
 };
 
 // Lets a reader tell that no block is missing or repeated, in whatever order it meets them.

@@ -107,8 +107,8 @@ Subject read_subject(input::Sources& sources, size_t index, size_t longest_recor
   }
 }
 
-std::string_view key_of_pair(std::string_view pair, const aggregate::Measures& measures) {
-  if (!holistic::is_valid_pair_key(pair, measures)) throw Malformed();
+std::string_view key_of_pair(std::string_view pair, const aggregate::Measures& measures, bool both_sides) {
+  if (!holistic::is_valid_pair_key(pair, measures, both_sides)) throw Malformed();
   return holistic::PairKey::split(pair).key;
 }
 
@@ -159,7 +159,9 @@ BlockReader::BlockReader(const Subject& expected, const rank::Ordering& ordering
     : expected_(expected),
       measures_(ordering.measures()),
       has_groups_(ordering.has_groups()),
-      state_words_((expected.leaders ? measures_.final_layout() : measures_.side_layout()).words()),
+      layout_(expected.leaders      ? measures_.final_layout()
+              : expected.is_split() ? measures_.layout()
+                                    : measures_.side_layout()),
       key_(budget, 0),
       keys_(budget, {16 * kKiB, 3 * kBlockSizeFactor}) {
   if (expected.query.every) buckets_.emplace(*expected.query.every);
@@ -167,7 +169,7 @@ BlockReader::BlockReader(const Subject& expected, const rank::Ordering& ordering
 
 Audit BlockReader::read(std::string_view blocks, const std::string& name, bool baseline, EntrySink& sink) {
   Audit audit;
-  Batcher batcher(sink, state_words_, &keys_);
+  Batcher batcher(sink, layout_.words(), &keys_);
   try {
     for (std::string_view element; !blocks.empty(); blocks.remove_prefix(element.size())) {
       if (element_size(blocks.data()) > blocks.size()) throw Malformed();
@@ -271,9 +273,11 @@ Audit BlockReader::read_entries(std::string_view payload, const std::string& nam
   // A key that shares this much with the one before it has a group that was checked.
   size_t group_end = has_groups_ || buckets_ ? SIZE_MAX : 0;
   // Only a comparison has keys that did not occur.
-  const uint64_t least_count = expected_.leaders && expected_.compared ? 0 : 1;
+  const bool both_sides = expected_.is_split() || (expected_.leaders && expected_.compared);
+  const uint64_t least_count = both_sides ? 0 : 1;
   uint64_t counts = 0;
   uint64_t counts_of_pairs = 0;
+  uint64_t counts_before = 0;
   size_t size = 0;
   // The start of key_. Short keys are put together here: reading back bytes just stored in parts is slow.
   aggregate::ShortKey start{};
@@ -300,17 +304,23 @@ Audit BlockReader::read_entries(std::string_view payload, const std::string& nam
     if (count < least_count || (count | counts) >= kCountLimit) throw Malformed();
     std::string_view real_key = key;
     if (is_holistic) {
-      real_key = key_of_pair(key, measures_);
+      real_key = key_of_pair(key, measures_, both_sides);
       if (real_key.end() != key.end()) counts_of_pairs += count;
     }
     if (shared < group_end) {
       group_end = static_cast<size_t>(checked_group(real_key, name).end() - key.begin());
     }
     uint64_t* const state = batcher.append(key, count);
-    for (size_t i = 0; i < state_words_; ++i) state[i] = number();
+    for (size_t i = 0; i < layout_.words(); ++i) state[i] = number();
+    if (!both_sides) continue;
+    const uint64_t before = measures_.count({key, count, state}, aggregate::Side::baseline);
+    counts_before += before;
+    if ((before | counts_before) >= kCountLimit) throw Malformed();
   }
   const uint64_t counted = expected_.leaders ? 0 : counts - counts_of_pairs;
-  return {.counts = counts, .totals = {.counted = counted}, .lineage = {.shards = {.seal = -counted}}};
+  return {.counts = counts + counts_before,
+          .totals = {.counted = counted},
+          .lineage = {.shards = {.seal = -counted}}};
 }
 
 }  // namespace tallyho::saved

@@ -51,7 +51,7 @@ class BlockReader {
   const Subject& expected_;
   const aggregate::Measures& measures_;
   bool has_groups_;
-  size_t state_words_;
+  const StateLayout& layout_;
   Block key_;
   Arena keys_;
   std::optional<TimeBuckets> buckets_;

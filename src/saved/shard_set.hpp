@@ -40,6 +40,7 @@ struct Lineage {
   ShardSet earlier;
 
   void add(const Lineage& other);
+  bool is_whole() const { return shards.is_whole() && earlier.is_whole(); }
   // Without the sets that are whole, which a saved result does not record.
   Lineage unsettled() const;
   void judge(std::vector<std::string>& notes) const;

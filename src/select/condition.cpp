@@ -34,8 +34,8 @@ Quantity parse_limit(std::string_view source, std::string_view op, std::string_v
 
 }  // namespace
 
-Condition::Condition(std::string_view source, const text::CaseFolder* folder)
-    : folder_(folder), source_(source) {
+Condition::Condition(std::string_view source, const text::CaseFolder* folder, std::string_view option)
+    : folder_(folder), option_(option), source_(source) {
   const Clause clause = split_clause(source);
   const auto& [field, op, value] = clause;
   field_ = trim_spaces(field);
@@ -55,6 +55,8 @@ Condition::Condition(std::string_view source, const text::CaseFolder* folder)
     set_text(trim_spaces(value));
   }
 }
+
+std::string Condition::as_written() const { return concat(option_, ' ', quote(source_)); }
 
 void Condition::set_text(std::string_view value) {
   text_ = folded_copy(value, folder_);

@@ -12,7 +12,7 @@
 
 namespace tallyho::select {
 
-// One --where filter: FIELD OP VALUE, or FIELD in LIST. Immutable.
+// The test of --where or --rate: FIELD OP VALUE, or FIELD in LIST. Immutable.
 class Condition {
  public:
   // What a thread lends for a test.
@@ -22,12 +22,14 @@ class Condition {
   };
 
   // Case is ignored if there is a folder. Throws a usage error.
-  Condition(std::string_view source, const text::CaseFolder* folder);
+  Condition(std::string_view source, const text::CaseFolder* folder, std::string_view option = "-w");
 
   const Field& field() const { return field_; }
   const std::optional<text::Pattern>& pattern() const { return pattern_; }
 
   const std::string& source() const { return source_; }
+  // With its option, for a message.
+  std::string as_written() const;
   bool is_negated() const { return negated_; }
   bool compares_numbers() const { return test_ == Test::below || test_ == Test::above; }
 
@@ -50,6 +52,7 @@ class Condition {
   bool equals(std::string_view value, Arena& scratch) const;
 
   const text::CaseFolder* folder_;
+  std::string_view option_;
   std::string source_;
   Field field_;
   Test test_ = Test::text;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <ranges>
 
 #include "base/fail.hpp"
 #include "formats/suggest.hpp"
@@ -30,7 +31,7 @@ std::vector<MetFilter> filters_met(const Projection& projection, const Totals& t
   }
   if (projection.like) filters.push_back({concat("--like ", quote(projection.like->source))});
   for (const Projection::FieldFilter& filter : projection.field_filters) {
-    filters.push_back({concat("-w ", quote(filter.condition.source())), &filter.condition});
+    filters.push_back({filter.condition.as_written(), &filter.condition});
   }
   filters.resize(std::min(filters.size(), totals.filters.size()));
   for (size_t i = 0; i < filters.size(); ++i) filters[i].totals = totals.filters[i];
@@ -98,6 +99,31 @@ void check_values_read(const Projection& projection, const Totals& totals) {
   }
 }
 
+std::string times_run(const TimeRange& times) {
+  return concat("; the times run from ", format_time(times.earliest), " to ", format_time(times.latest));
+}
+
+// A rate of 0 everywhere may well be true, so it gets a note only where its test looks mistyped.
+void explain_rates(const Projection& projection, const Totals& totals, std::vector<std::string>& notes) {
+  for (const auto& [rate, met] : std::views::zip(projection.rates, totals.rates)) {
+    const Condition& test = rate.test.condition;
+    const std::string slip = likely_slip(test.source(), met.samples);
+    if (slip.empty() || met.tested == 0) continue;
+    if (met.kept == 0) {
+      notes.push_back(concat("no record passed ", test.as_written(), sample_values(met), slip));
+    } else if (met.kept == met.tested && test.is_negated() && !test.pattern()) {
+      notes.push_back(concat("every record passed ", test.as_written(), slip));
+    }
+  }
+}
+
+void explain_split(const Projection& projection, const Totals& totals, std::vector<std::string>& notes) {
+  const auto& [before, times] = totals.split;
+  if (!projection.split || !times || (before != 0 && before != totals.times.kept)) return;
+  notes.push_back(concat(projection.split->as_written, " puts ", before == 0 ? "no" : "every",
+                         " record in the baseline", times_run(*times)));
+}
+
 }  // namespace
 
 void check_totals(const Projection& projection, const Totals& totals) {
@@ -125,10 +151,11 @@ std::vector<std::string> explain_filters(const Projection& projection, const Tot
     }
   }
   if (kept_none(totals.times) && totals.counted == 0 && totals.times_removed) {
-    notes.push_back(concat(removed_all(projection.bounds_as_written, totals.times, totals),
-                           "; the times run from ", format_time(totals.times_removed->earliest), " to ",
-                           format_time(totals.times_removed->latest)));
+    notes.push_back(removed_all(projection.bounds_as_written, totals.times, totals) +
+                    times_run(*totals.times_removed));
   }
+  explain_rates(projection, totals, notes);
+  explain_split(projection, totals, notes);
   return notes;
 }
 

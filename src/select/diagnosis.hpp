@@ -13,7 +13,8 @@ namespace tallyho::select {
 // no number or time that it could read, or a measure met only values that may or may not be durations.
 void check_totals(const Projection& projection, const Totals& totals);
 
-// Notes on a filter that removed every record, and on any that look mistyped and removed none.
+// Notes on a filter that removed every record, on tests that look mistyped, and on a side of --vs-before that
+// is empty.
 std::vector<std::string> explain_filters(const Projection& projection, const Totals& totals);
 
 // At the end of a run: checks the totals, and returns all that the user should hear.

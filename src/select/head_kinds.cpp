@@ -104,6 +104,9 @@ void learn_kinds(const Projection& projection, std::string_view name, const form
     }
   }
   learn_measured_times(projection, head, layout, budget);
+  for (const Projection::Rate& rate : projection.rates) {
+    styles[static_cast<size_t>(std::ranges::find(fields, rate.outcomes) - fields.begin())].kind = kPlain;
+  }
   const auto all_known = [&] {
     return std::ranges::all_of(styles, [](const NumberStyle& style) { return style.kind.has_value(); });
   };

@@ -127,13 +127,24 @@ void KeyWriter::join(size_t count) {
   }
 }
 
+// A batch is of one side, so where a time divides the sides, each run of rows is a batch.
 void KeyWriter::emit(std::span<const std::string_view> keys, const ValueColumns& values, size_t first) {
+  if (!projection_.split) return emit_side(keys, values, first, baseline_);
+  const std::string_view* const marks = &values.texts[projection_.split->marks][first];
+  for (size_t start = 0, end = 0; start < keys.size(); start = end) {
+    while (end < keys.size() && marks[end].empty() == marks[start].empty()) ++end;
+    emit_side(keys.subspan(start, end - start), values, first + start, !marks[start].empty());
+  }
+}
+
+void KeyWriter::emit_side(std::span<const std::string_view> keys, const ValueColumns& values, size_t first,
+                          bool baseline) {
   for (size_t i = 0; i < values_.size(); ++i) {
     const Projection::MeasureInput& input = projection_.measures[i];
     values_[i] = input.numeric ? Values{.numbers = &values.numbers[input.index][first]}
                                : Values{.texts = &values.texts[input.index][first]};
   }
-  sink_->add({keys, values_, baseline_});
+  sink_->add({keys, values_, baseline});
 }
 
 }  // namespace tallyho::select

@@ -45,6 +45,8 @@ class KeyWriter {
   std::string_view replace(std::string_view field, std::string_view place);
   void join(size_t count);
   void emit(std::span<const std::string_view> keys, const ValueColumns& values, size_t first);
+  void emit_side(std::span<const std::string_view> keys, const ValueColumns& values, size_t first,
+                 bool baseline);
 
   const Projection& projection_;
   text::Matcher& matcher_;

@@ -33,20 +33,26 @@ QuantityKind assumed(QuantityKind kind) { return kind == kPerhapsDuration ? kDur
 
 std::vector<ColumnRef> number_fields(const Projection& projection) {
   std::vector<ColumnRef> fields = projection.numbers;
-  for (const auto& [condition, column] : projection.field_filters) {
-    if (condition.compares_numbers() && std::ranges::count(fields, column) == 0) fields.push_back(column);
-  }
+  const auto add = [&](const Projection::FieldFilter& test) {
+    if (test.condition.compares_numbers() && !std::ranges::contains(fields, test.column)) {
+      fields.push_back(test.column);
+    }
+  };
+  std::ranges::for_each(projection.field_filters, add);
+  std::ranges::for_each(projection.rates, add, &Projection::Rate::test);
   return fields;
 }
 
 bool may_hold_times(const Projection& projection, size_t field) {
-  return std::ranges::none_of(projection.measures,
-                              [&](const Projection::MeasureInput& measure) {
-                                return measure.numeric && measure.index == field && !measure.takes_times;
-                              }) &&
-         std::ranges::none_of(projection.field_filters, [&](const Projection::FieldFilter& filter) {
-           return filter.condition.compares_numbers() && filter.column == projection.numbers[field];
-         });
+  const auto needs_numbers = [&](const Projection::MeasureInput& measure) {
+    return measure.numeric && measure.index == field && !measure.takes_times;
+  };
+  const auto compares_it = [&](const Projection::FieldFilter& test) {
+    return test.condition.compares_numbers() && test.column == projection.numbers[field];
+  };
+  return std::ranges::none_of(projection.measures, needs_numbers) &&
+         std::ranges::none_of(projection.field_filters, compares_it) &&
+         std::ranges::none_of(projection.rates, compares_it, &Projection::Rate::test);
 }
 
 std::vector<std::string> units_of_measures(const Projection& projection, const Totals& totals) {

@@ -15,7 +15,7 @@ Decimal in_units_of(const Unit& unit, Decimal limit) {
 }
 
 std::string why_incomparable(const Condition& comparison, std::string_view text, QuantityKind kind) {
-  const std::string filter = concat("-w ", quote(comparison.source()));
+  const std::string filter = comparison.as_written();
   if (comparison.limit().kind == kPlain) {
     return concat(filter, " needs a unit after its number, such as ", kind == kSize ? "B or MB" : "ms or s",
                   ", since ", quote(text), " is ", a_value_of(kind));

@@ -9,8 +9,8 @@ namespace tallyho::select {
 namespace {
 
 // The steps on parsed records, in their order. The value step follows them.
-constexpr std::array kSteps{make_file_step, make_message_step, make_like_step, make_field_filter_step,
-                            make_time_step};
+constexpr std::array kSteps{make_file_step,         make_message_step, make_like_step,
+                            make_field_filter_step, make_time_step,    make_rate_step};
 
 }  // namespace
 

@@ -39,9 +39,7 @@ class ProjectionBuilder {
     if (query_.regex) projection_.regex = pattern(*query_.regex);
     if (query_.like) add_like(*query_.like);
     for (const std::string& source : query_.filters.where) {
-      Condition condition(source, projection_.folder.get());
-      const ColumnRef field = resolve(condition.field());
-      projection_.field_filters.push_back({std::move(condition), field});
+      projection_.field_filters.push_back(field_test("-w", source));
     }
     // A comparison reports what is no number, which matters only in the records that the others keep.
     std::stable_partition(
@@ -64,7 +62,8 @@ class ProjectionBuilder {
                                            projection_.until ? "--until " + quote(query_.filters.until) : "");
     projection_.every = query_.every;
     if (query_.every && query_.every->count() <= 0) fail_usage("--every needs a span of at least one second");
-    if (!projection_.since && !projection_.until && !projection_.every) return;
+    if (!query_.vs_before.empty()) add_split(parse_time_bound(query_.vs_before, now));
+    if (!projection_.since && !projection_.until && !projection_.every && !projection_.split) return;
     projection_.time = query_.time.empty() ? default_time() : resolve(query_.time);
     projection_.request.needs_time = projection_.time->kind == ColumnRef::Kind::field;
   }
@@ -73,7 +72,8 @@ class ProjectionBuilder {
     for (const Measure& measure : query_.measures) {
       const MeasureType& type = type_of(measure.kind);
       if (type.reduction == Reduction::percentile) check_percent(measure.percent);
-      const ColumnRef column = spoken_for_.emplace_back(resolve(measure.field));
+      const ColumnRef column =
+          type.takes_test ? add_rate(measure.field) : spoken_for_.emplace_back(resolve(measure.field));
       const bool numeric = type.reads_numbers();
       projection_.measures.push_back({numeric,
                                       find_or_add(numeric ? projection_.numbers : projection_.texts, column),
@@ -93,6 +93,7 @@ class ProjectionBuilder {
       add_key(resolve(query_.per), unquoted(query_.per));
       spoken_for_.push_back(projection_.keys[0]);
     }
+    if (projection_.split) spoken_for_.push_back(*projection_.time);
     projection_.has_group = !projection_.keys.empty();
   }
 
@@ -128,6 +129,30 @@ class ProjectionBuilder {
   text::Pattern pattern(std::string_view source) const { return {source, query_.ignore_case}; }
 
   ColumnRef derived() { return {ColumnRef::Kind::derived, projection_.derived_columns++}; }
+
+  Projection::FieldFilter field_test(std::string_view option, std::string_view source) {
+    Condition condition(source, projection_.folder.get(), option);
+    const ColumnRef field = resolve(condition.field());
+    return {std::move(condition), field};
+  }
+
+  // Returns the column of its outcomes.
+  ColumnRef add_rate(std::string_view test) {
+    const Projection::Rate& rate = projection_.rates.emplace_back(field_test("--rate", test), derived());
+    spoken_for_.push_back(rate.test.column);
+    return rate.outcomes;
+  }
+
+  void add_split(Instant time) {
+    const std::string written = "--vs-before " + quote(query_.vs_before);
+    if (projection_.since && *projection_.since >= time) {
+      fail_usage("--since leaves no baseline for ", written, "; give the earlier time at which it begins");
+    }
+    if (projection_.until && *projection_.until <= time) {
+      fail_usage("--until leaves nothing but the baseline of ", written, "; give a later time");
+    }
+    projection_.split = {time, written, find_or_add(projection_.texts, derived())};
+  }
 
   ColumnRef numbered(std::vector<Projection::Capture>& used, size_t number) {
     const auto known = std::ranges::find(used, number, &Projection::Capture::number);
@@ -285,6 +310,7 @@ size_t Projection::memory() const {
     code += pattern->code_size();
   }
   for (const FieldFilter& filter : field_filters) heap += filter.condition.memory();
+  for (const Rate& rate : rates) heap += rate.test.condition.memory();
   return heap + round_up(code, kCodeMapping);
 }
 
@@ -300,6 +326,9 @@ std::vector<const text::Pattern*> Projection::patterns() const {
   if (regex) all.push_back(&*regex);
   for (const FieldFilter& filter : field_filters) {
     if (const auto& pattern = filter.condition.pattern()) all.push_back(&*pattern);
+  }
+  for (const Rate& rate : rates) {
+    if (const auto& pattern = rate.test.condition.pattern()) all.push_back(&*pattern);
   }
   for (const text::Replacer& replacer : replacers) all.push_back(&replacer.pattern());
   return all;

@@ -33,6 +33,18 @@ struct Projection {
     ColumnRef column;
   };
 
+  struct Rate {
+    FieldFilter test;
+    ColumnRef outcomes;
+  };
+
+  // Of --vs-before.
+  struct TimeSplit {
+    Instant time;
+    std::string as_written;
+    size_t marks;  // In `texts`: a column that is empty but in the baseline's rows.
+  };
+
   struct Capture {
     size_t number;
     ColumnRef column;
@@ -81,9 +93,11 @@ struct Projection {
 
   // Folding a text is faster than folding its words, but replacers must see them as they were.
   bool folds_before_splitting() const { return folder && splitter && replacers.empty(); }
-  // Whether words are taken from whole lines, with no group or measure. Then line ends are mere white space.
+  // Whether words are taken from whole lines, with no group, measure or side. Then line ends are mere white
+  // space.
   bool words_cross_lines() const {
-    return splitter && keys.size() == 1 && keys[0].kind == ColumnRef::Kind::record && measures.empty();
+    return splitter && keys.size() == 1 && keys[0].kind == ColumnRef::Kind::record && measures.empty() &&
+           !split;
   }
   bool ngrams_cross_lines() const { return ngrams > 1 && words_cross_lines(); }
   // Whether the input is nothing but a stream of words.
@@ -108,6 +122,8 @@ struct Projection {
   std::optional<Instant> until;
   std::string bounds_as_written;
   std::optional<std::chrono::seconds> every;
+  std::optional<TimeSplit> split;
+  std::vector<Rate> rates;
 
   std::vector<ColumnRef> numbers;  // Each once, however many measures read it.
   std::vector<ColumnRef> texts;

@@ -30,8 +30,9 @@ std::unique_ptr<Step> make_file_step(const StepTools& tools);          // @file
 std::unique_ptr<Step> make_message_step(const StepTools& tools);       // For --patterns and --like
 std::unique_ptr<Step> make_like_step(const StepTools& tools);          // --like
 std::unique_ptr<Step> make_field_filter_step(const StepTools& tools);  // -w
-std::unique_ptr<Step> make_time_step(const StepTools& tools);          // --since, --until and --every
-std::unique_ptr<Step> make_value_step(const StepTools& tools);         // What the measures read
+std::unique_ptr<Step> make_time_step(const StepTools& tools);   // --since, --until, --vs-before, --every
+std::unique_ptr<Step> make_rate_step(const StepTools& tools);   // --rate
+std::unique_ptr<Step> make_value_step(const StepTools& tools);  // What the measures read
 
 // Those that the query needs between parsing and the value step, in their order.
 std::vector<std::unique_ptr<Step>> make_record_steps(const StepTools& tools);
@@ -44,9 +45,8 @@ void filter(ColumnBatch& batch, BatchScope& scope, FilterTotals& totals, const C
   batch.keep(scope.problems, wanted);
   totals.tested += rows;
   totals.kept += batch.size();
-  if (tested == nullptr || !scope.wants_samples || batch.size() != 0) return;
-  for (size_t row = 0; row < rows && totals.samples.size() < FilterTotals::kMostSamples; ++row) {
-    totals.add_sample((*tested)[row]);
+  if (tested != nullptr && scope.wants_samples && batch.size() == 0) {
+    totals.add_samples(std::span(*tested).first(rows));
   }
 }
 

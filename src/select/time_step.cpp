@@ -6,7 +6,8 @@
 namespace tallyho::select {
 namespace {
 
-// Drops the records whose time is unreadable or out of bounds, and derives the column of time buckets.
+// Drops the records whose time is unreadable or out of bounds, and derives the columns of time buckets and of
+// sides.
 class TimeStep final : public Step {
  public:
   explicit TimeStep(const StepTools& tools)
@@ -29,6 +30,7 @@ class TimeStep final : public Step {
     size_t kept = 0;
     TimeRange removed{INT64_MAX, INT64_MIN};
     Totals& totals = scope.totals;
+    Column* const marks = projection_.split ? &batch[projection_.texts[projection_.split->marks]] : nullptr;
     filter(batch, scope, totals.times, &texts, [&](size_t row) {
       const std::optional<Instant> time = times_.read(texts[row]);
       if (!time) [[unlikely]] {
@@ -39,6 +41,7 @@ class TimeStep final : public Step {
         removed = {std::min(removed.earliest, time->seconds), std::max(removed.latest, time->seconds)};
         return false;
       }
+      if (marks != nullptr) (*marks)[row] = mark_side(*time, totals.split);
       seconds[kept++] = time->seconds;
       return true;
     });
@@ -53,6 +56,13 @@ class TimeStep final : public Step {
     ++scope.totals.skipped;
     ++scope.totals.times.unreadable;
     scope.problems.note(record, [&] { return times_.why_no_time(text); });
+  }
+
+  std::string_view mark_side(Instant time, TimeSplit& totals) const {
+    const size_t before = time < projection_.split->time ? 1 : 0;
+    totals.before += before;
+    widen(totals.times, {time.seconds, time.seconds});
+    return {kZeros.data(), before};
   }
 
   void fill_buckets(std::span<const int64_t> seconds, Column& keys) {

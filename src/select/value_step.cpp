@@ -44,7 +44,8 @@ class ValueStep final : public Step {
 }  // namespace
 
 std::unique_ptr<Step> make_value_step(const StepTools& tools) {
-  return !tools.projection.measures.empty() ? std::make_unique<ValueStep>(tools) : nullptr;
+  const bool has_values = !tools.projection.numbers.empty() || !tools.projection.texts.empty();
+  return has_values ? std::make_unique<ValueStep>(tools) : nullptr;
 }
 
 }  // namespace tallyho::select

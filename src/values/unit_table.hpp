@@ -22,6 +22,8 @@ inline constexpr QuantityKind kTime = "time";  // In seconds since the epoch.
 inline constexpr QuantityKind kPerhapsDuration = "s?";
 // 10K may be 10,000 or 10,240, so it is never read.
 inline constexpr QuantityKind kUnclear = "?";
+// A share from 0 to 1. No field holds it: it is the unit of a result.
+inline constexpr QuantityKind kRate = "rate";
 
 bool is_currency(QuantityKind kind);
 // For a message: "a duration".

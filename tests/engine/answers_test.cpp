@@ -35,7 +35,8 @@ void check_random_query(Shape shape, size_t count, Dice& dice, const std::vector
   const Records records = dice.records(shape, count, longest);
   const Records baseline = dice.records(shape, dice.one_in(4) ? count / 2 : 0, longest);
   const Query query = dice.query(!baseline.empty());
-  const Rows expected = Model(query, records, baseline).rows();
+  const Model model(query, records, baseline);
+  const Rows expected = model.rows();
   for (const Conditions& conditions : all_conditions) {
     SCOPED_TRACE(conditions.text());
     Scratch scratch;
@@ -44,7 +45,7 @@ void check_random_query(Shape shape, size_t count, Dice& dice, const std::vector
     Answer answer;
     ASSERT_EQ(failure_of([&] { answer = ask(query, inputs, conditions); }), std::nullopt);
     EXPECT_TRUE(same_rows(answer.rows, expected));
-    EXPECT_EQ(answer.total, records.size());
+    EXPECT_EQ(answer.total, model.total());
     EXPECT_EQ(answer.summary.records, records.size() + baseline.size());
   }
 }
@@ -155,6 +156,23 @@ TEST(Answers, ValuesAreGroupedWhereEveryHashCollides) {
   const Answer answer = ask(query, {{scratch.file(text_of(records))}}, {.colliding = true});
   EXPECT_TRUE(same_rows(answer.rows, Model(query, records).rows()));
   EXPECT_NE(answer.summary.spilled_bytes, 0U);
+}
+
+TEST(Answers, SurpriseIsTheSameInAnyMemory) {
+  Scratch scratch;
+  const Records records = Dice(800).records(Shape::zipf, 20'000);
+  const Inputs inputs{{scratch.file(text_of(records))}};
+  for (const char* group : {"", "2"}) {
+    Query query{.keys = {"1"}, .time = "5", .reading = kBarredFields, .vs_before = "1700000050"};
+    query.per = group;
+    query.order = {.top = Order::kAll, .sort = "surprise"};
+    const Rows expected = Model(query, records).rows();
+    for (const Conditions& conditions : {Conditions{kMiB}, {64 * kMiB, Strategy::automatic, 8, 4096}}) {
+      const Answer answer = ask(query, inputs, conditions);
+      EXPECT_TRUE(same_rows(answer.rows, expected)) << conditions.text();
+      EXPECT_EQ(answer.summary.spilled_bytes != 0, conditions.memory == kMiB);
+    }
+  }
 }
 
 TEST(Answers, OnlyTheFinalSumMustFit) {

@@ -18,7 +18,7 @@ TEST(Counter, MatchesTheModelAndStartsAfresh) {
         counter.add(record.key, count);
         added.insert(added.end(), count, {record.key});
       }
-      const Query query{.order = dice.query(false).order};
+      const Query query{.order = dice.order(false)};
       Answer answer;
       const Summary summary = counter.finish(answer, query.order);
       EXPECT_TRUE(same_rows(answer.rows, Model(query, added).rows()));

@@ -100,15 +100,17 @@ TEST_F(Saved, MergingEqualsOneRun) {
     const Records records = dice.records(shape, shape == Shape::long_keys ? 120 : 600);
     const Records baseline = dice.records(shape, round % 3 == 0 ? 60 : 0);
     const Query query = dice.query(!baseline.empty());
+    const Query unranked = saved::essence(query);
     const auto third = [&](size_t which) {
       return scratch.file(
           text_of(std::span(records).subspan(which * records.size() / 3, records.size() / 3)));
     };
-    const std::string first = saved(query, {{third(0)}}, dice.conditions());
-    const std::string second = saved(query, {{third(1)}}, dice.conditions());
+    const std::string first = saved(unranked, {{third(0)}}, dice.conditions());
+    const std::string second = saved(unranked, {{third(1)}}, dice.conditions());
     const std::string both = read_file(first) + read_file(second);
-    const Rows expected = Model(query, records, baseline).rows();
-    const std::string whole = read_file(saved_text(query, text_of(records)));
+    const Model model(query, records, baseline);
+    const Rows expected = model.rows();
+    const std::string whole = read_file(saved_text(unranked, text_of(records)));
 
     for (size_t way = 0; way < 3; ++way) {
       const auto inputs = [&] {
@@ -117,13 +119,13 @@ TEST_F(Saved, MergingEqualsOneRun) {
       };
       const Conditions conditions = dice.conditions();
       SCOPED_TRACE(concat("way ", way, ", ", conditions.text()));
-      EXPECT_TRUE(read_file(saved(query, inputs(), conditions)) == whole);
+      EXPECT_TRUE(read_file(saved(unranked, inputs(), conditions)) == whole);
 
       Inputs with_baseline = inputs();
-      if (!baseline.empty()) with_baseline.push_back({saved_text(query, text_of(baseline)), true});
+      if (!baseline.empty()) with_baseline.push_back({saved_text(unranked, text_of(baseline)), true});
       const Answer answer = ask(way == 2 ? query : Query{.order = query.order}, with_baseline, conditions);
       EXPECT_TRUE(same_rows(answer.rows, expected));
-      EXPECT_EQ(answer.total, records.size());
+      EXPECT_EQ(answer.total, model.total());
     }
   }
 }
@@ -153,8 +155,9 @@ TEST_F(Saved, PartsShardsAndLeadersEqualOneRun) {
       leaders.push_back({saved(query, shard, dice.conditions(), {.part = true, .leaders = true})});
     }
     const Answer answer = ask(query, leaders, dice.conditions());
-    EXPECT_TRUE(same_rows(answer.rows, Model(query, records, baseline).rows()));
-    EXPECT_EQ(answer.total, records.size());
+    const Model model(query, records, baseline);
+    EXPECT_TRUE(same_rows(answer.rows, model.rows()));
+    EXPECT_EQ(answer.total, model.total());
     EXPECT_EQ(answer.summary.records, records.size() + baseline.size());
   }
 }

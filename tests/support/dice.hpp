@@ -44,10 +44,17 @@ class Dice {
     return records;
   }
 
-  Query query(bool compared) {
+  // Without a baseline, it may still compare the records before a time with the rest.
+  Query query(bool has_baseline) {
     Query query{.keys = one_of<std::vector<Field>>({{}, {"1"}, {"1"}, {"1", "2"}}), .reading = kBarredFields};
+    if (!has_baseline && one_in(4)) {
+      query.vs_before = "1700000050";
+      query.time = "5";
+    }
+    const bool compared = has_baseline || !query.vs_before.empty();
     for (size_t left = one_of<size_t>({0, 1, compared ? 1U : 5U}); left > 0; --left) {
-      const Measure& measure = kEveryMeasure[below(kEveryMeasure.size())];
+      const Measure measure = one_in(5) ? Measure{Measure::Kind::rate, one_of({"3>0", "4=1"})}
+                                        : kEveryMeasure[below(kEveryMeasure.size())];
       if (std::ranges::count(query.measures, measure) == 0) query.measures.push_back(measure);
     }
     if (one_in(4) && query.keys.size() < 2) {
@@ -56,11 +63,16 @@ class Dice {
       query.every = std::chrono::seconds(one_of({10, 600}));
       query.time = "5";
     }
-    query.order = {.top = one_of<uint64_t>({1, 10, 10, 700, Order::kAll, Order::kAll}),
-                   .sort = one_of({"", "", "key", "count", compared ? "before" : ""}),
-                   .reverse = one_in(4),
-                   .min_count = one_of<uint64_t>({0, 0, 0, 2})};
+    query.order = order(compared);
     return query;
+  }
+
+  Order order(bool compared) {
+    return {.top = one_of<uint64_t>({1, 10, 10, 700, Order::kAll, Order::kAll}),
+            .sort = compared && one_in(2) ? "surprise"
+                                          : one_of({"", "", "key", "count", compared ? "before" : ""}),
+            .reverse = one_in(4),
+            .min_count = one_of<uint64_t>({0, 0, 0, 2})};
   }
 
   // Somewhere from 17M to 22M, by the query and the threads, partitions start to stay in memory.

@@ -1,6 +1,7 @@
 // What a query must answer, worked out in the plainest way.
 #pragma once
 
+#include <cmath>
 #include <cstdlib>
 #include <ctime>
 #include <map>
@@ -43,9 +44,11 @@ inline std::string text_of(std::span<const Record> records) {
 class Model {
  public:
   Model(const Query& query, const Records& records, const Records& baseline = {})
-      : query_(query), compared_(!baseline.empty()) {
+      : query_(query), compared_(!baseline.empty() || !query.vs_before.empty()) {
     setenv("TZ", "UTC", 1);
-    for (const Record& record : records) cells_[key_of(record)][0].push_back(&record);
+    const int64_t split = query.vs_before.empty() ? 0 : std::stoll(query.vs_before);
+    for (const Record& record : records)
+      cells_[key_of(record)][record.time < split ? 1 : 0].push_back(&record);
     for (const Record& record : baseline) cells_[key_of(record)][1].push_back(&record);
     if (query.every && !has_key() && by_key()) {
       const auto times = std::ranges::minmax(records, {}, &Record::time);
@@ -55,12 +58,24 @@ class Model {
     }
   }
 
+  // Without the baseline.
+  size_t total() const {
+    size_t total = 0;
+    for (const auto& [key, cell] : cells_) total += cell[0].size();
+    return total;
+  }
+
   Rows rows() const {
     const bool ranks_in_groups = has_group() && has_key();
+    std::map<std::string, Sizes> sizes;
+    for (const auto& [key, cell] : cells_) {
+      for (const size_t side : {0, 1}) sizes[ranks_in_groups ? key[0] : ""][side] += cell[side].size();
+    }
     std::map<std::string, std::vector<Line>> groups;
     for (const auto& [key, cell] : cells_) {
       if (std::max(cell[0].size(), cell[1].size()) < query_.order.min_count) continue;
-      groups[ranks_in_groups ? key[0] : ""].push_back(line_for(key, cell));
+      const std::string group = ranks_in_groups ? key[0] : "";
+      groups[group].push_back(line_for(key, cell, sizes[group]));
     }
     const uint64_t top = has_group() && !has_key() && by_key() ? Order::kAll : query_.order.top;
     Rows rows;
@@ -76,6 +91,7 @@ class Model {
   using Key = std::vector<std::string>;
   using Side = std::vector<const Record*>;
   using Cell = std::array<Side, 2>;
+  using Sizes = std::array<long double, 2>;
   using Number = std::optional<Decimal>;
 
   struct Line {
@@ -111,7 +127,30 @@ class Model {
     return (sum / unit + (up ? 1 : 0)) * kMillionth;
   }
 
+  // Its test is "3>0" or "4=1".
+  static Number rate(const Measure& measure, const Side& side) {
+    if (side.empty()) return std::nullopt;
+    const auto passes = [&](const Record* record) {
+      return measure.field == "3>0" ? record->number > 0 : record->text == "1";
+    };
+    return rounded_mean(std::ranges::count_if(side, passes) * kDecimalOne, side.size());
+  }
+
+  // From the entropies of the table's cells and of its margins.
+  static Decimal surprise(const Cell& cell, Sizes all) {
+    const auto x_log_x = [](long double x) { return x == 0 ? 0 : x * std::log(x); };
+    const long double now = cell[0].size();
+    const long double before = cell[1].size();
+    const long double half = x_log_x(now) + x_log_x(before) + x_log_x(all[0] - now) +
+                             x_log_x(all[1] - before) + x_log_x(all[0] + all[1]) - x_log_x(all[0]) -
+                             x_log_x(all[1]) - x_log_x(now + before) -
+                             x_log_x(all[0] + all[1] - now - before);
+    return Decimal{std::llround(2000 * half)} * (kDecimalOne / 1000) *
+           (now * all[1] > before * all[0] ? 1 : -1);
+  }
+
   static Number measured(const Measure& measure, const Side& side) {
+    if (measure.kind == Measure::Kind::rate) return rate(measure, side);
     std::vector<Decimal> numbers;
     std::set<std::string_view> texts;
     Decimal sum = 0;
@@ -144,11 +183,12 @@ class Model {
     return numbers;
   }
 
-  Line line_for(const Key& key, const Cell& cell) const {
-    const std::vector<Number> numbers = numbers_of(cell);
+  Line line_for(const Key& key, const Cell& cell, Sizes sizes) const {
+    std::vector<Number> numbers = numbers_of(cell);
+    if (query_.order.sort == "surprise") numbers.emplace_back(surprise(cell, sizes));
     const Number value = query_.order.sort == "count" ? cell[0].size() * kDecimalOne
-                         : query_.order.sort == "before"
-                             ? numbers[2]
+                         : query_.order.sort == "before" || query_.order.sort == "surprise"
+                             ? numbers.back()
                              : numbers[compared_ || query_.measures.empty() ? 0 : 1];
     Line line{value ? *value * (query_.order.reverse ? 1 : -1) : kDecimalLimit};
     for (const Number number : numbers) line.text.append(decimal_text(number)) += '|';
