@@ -113,6 +113,7 @@ std::unique_ptr<Layout> named_layout(const NamedFormat& format, const FormatType
   const std::vector<std::string> variables = variables_of(format);
   auto layout =
       std::make_unique<PrototypeLayout<NamedParser>>(type, NamedParser(format, type, request, variables));
+  layout->style.has_request_names = true;
   if (request.fields.empty()) layout->names = derivable_names(variables);
   return layout;
 }
