@@ -45,7 +45,8 @@ std::string_view take_until(std::string_view& text, char mark) {
   return part;
 }
 
-// Words between spaces: a number, a name, "@" for the time, "!" for no header, or "-" and a delimiter.
+// Words between spaces: a number, a name, "@" for the time, a number and "@" for --time, "!" for no header,
+// "~" for a filter on lines, or "-" and a delimiter.
 formats::Request read_request(std::string_view words) {
   constexpr size_t kMostFields = 8;
   formats::Request request;
@@ -54,12 +55,16 @@ formats::Request read_request(std::string_view words) {
     formats::FieldRef field;
     std::from_chars(word.data(), word.data() + word.size(), field.number);
     if (field.number == 0 && word != "@") field.name = word;
+    field.reads_on = field.number != 0 && word.ends_with('@') &&
+                     !std::ranges::any_of(request.fields, &formats::FieldRef::reads_on);
     if (word == "!") {
       request.reading.header = false;
+    } else if (word == "~") {
+      request.filters_lines = true;
     } else if (word.size() >= 2 && word[0] == '-') {
       request.reading.delimiter = word.substr(1);
     } else if (std::ranges::count(request.fields, field) == 0) {
-      request.needs_time = request.needs_time || field.is_time();
+      request.needs_time = request.needs_time || field.is_time() || field.reads_on;
       request.fields.push_back(field);
     }
   }

@@ -12,7 +12,7 @@ namespace tallyho {
 // A field is a number counted from 1 ("7"), or a name ("url"). A name in double quotes is never a number.
 using Field = std::string;
 
-enum class Format { automatic, fields, access, json, logfmt, csv, tsv, w3c };  // See also formats.hpp.
+enum class Format { automatic, fields, access, json, logfmt, csv, tsv, w3c, text };  // See also formats.hpp.
 
 // How the bytes of an input become records and fields.
 struct Reading {

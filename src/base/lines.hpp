@@ -17,6 +17,12 @@ enum class Marks : bool { drop, keep };
 size_t split_lines(std::string_view& text, std::span<std::string_view, kBatchSize> lines,
                    Marks marks = Marks::drop);
 
+// Without its LF or CRLF.
+inline std::string_view first_line(std::string_view text) {
+  text = text.substr(0, text.find('\n'));
+  return text.substr(0, text.size() - (text.ends_with('\r') ? 1 : 0));
+}
+
 // The number of LF bytes in padded text.
 size_t count_line_breaks(std::string_view text);
 

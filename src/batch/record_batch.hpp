@@ -42,7 +42,8 @@ struct NumberStyle {
 struct ValueStyle {
   char decimal_mark = 0;  // '.' or ',' where the input's kind or its first numbers tell which.
   TimeStyle times;
-  bool holds_json = false;           // A record or a field may be an array or object, as written.
+  bool joins_lines = false;  // A record may be several lines, each of which a pattern matches by itself.
+  bool holds_json = false;   // A record or a field may be an array or object, as written.
   bool has_request_names = false;    // As in an access log: `request_time` is in seconds, `bytes` in bytes.
   std::vector<NumberStyle> numbers;  // For each field that the query reads as numbers.
 };

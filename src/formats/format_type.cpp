@@ -10,6 +10,7 @@
 #include "formats/json/json.hpp"
 #include "formats/logfmt/logfmt.hpp"
 #include "formats/named/types.hpp"
+#include "formats/plain/plain.hpp"
 #include "formats/w3c/w3c.hpp"
 #include "tallyho/formats.hpp"
 
@@ -22,13 +23,15 @@ std::span<const FormatType> format_types() {
       {.name = "auto", .saved_id = 0, .layout = guessed_layout},
       {.name = "fields", .saved_id = 1, .layout = fields_layout, .reads_head = false,
        .time_names = {}, .listing = Listing::numbers},
-      {.name = "access", .saved_id = 2, .layout = access_layout, .reads_head = false,
+      {.name = "access", .saved_id = 2, .layout = access_layout,
        .fits_line = is_access_line, .strictness = 20, .time_names = kAccessTimeNames},
       {.name = "json", .saved_id = 3, .layout = json_layout,
        .fits_line = looks_like_json, .strictness = 30, .takes_delimiter = false,
        .message_names = kJsonMessageNames, .takes_any_name = true},
       {.name = "logfmt", .saved_id = 4, .layout = logfmt_layout,
-       .fits_line = is_logfmt_line, .strictness = 10, .takes_any_name = true},
+       .fits_line = is_logfmt_line, .strictness = 10, .takes_any_name = true, .may_be_coloured = true},
+      {.name = "text", .saved_id = 8, .layout = plain_layout, .strictness = 15,
+       .message_names = std::span(kMessageNames).first(1), .may_be_coloured = true},
       {.name = "csv", .saved_id = 5, .layout = table_layout,
        .extension = ".csv", .listing = Listing::columns},
       {.name = "tsv", .saved_id = 6, .layout = table_layout,

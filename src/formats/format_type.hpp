@@ -49,8 +49,11 @@ struct FormatType {
   bool takes_delimiter = true;                                // Whether -d has a meaning.
   Listing listing = Listing::names;
   std::span<const std::string_view> message_names = kMessageNames;  // In order of preference.
-  bool takes_any_name = false;  // A record may have names that the head does not show.
+  bool takes_any_name = false;   // A record may have names that the head does not show.
+  bool may_be_coloured = false;  // Colour codes are looked for, even if the head has none.
 
+  // Whether its records are lines, which may stand in a wrapper.
+  bool is_log() const { return strictness != 0; }
   Format format() const { return static_cast<Format>(saved_id); }
 };
 

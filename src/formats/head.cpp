@@ -20,6 +20,12 @@ std::optional<std::string_view> Head::lines() const {
   return text.substr(0, text.rfind('\n', std::max(first_end, kHeadSize - 1)) + 1);
 }
 
+OwnedHead::OwnedHead(std::string lines, const Head& source) : Head(source), bytes_(std::move(lines)) {
+  const size_t size = bytes_.size();
+  text = std::string_view(bytes_.append(kPadding, '\0')).substr(0, size);
+  end = source.end == HeadEnd::more ? HeadEnd::end : source.end;
+}
+
 std::string_view first_line_of(std::string_view lines) {
   const size_t start = lines.find_first_not_of(kBlanks);
   if (start == lines.npos) return {};

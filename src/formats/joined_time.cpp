@@ -4,21 +4,20 @@
 #include <utility>
 #include <vector>
 
+#include "formats/decorator.hpp"
+
 namespace tallyho::formats {
 namespace {
 
-class JoiningParser final : public Parser {
+class JoiningParser final : public DecoratedParser {
  public:
-  JoiningParser(std::unique_ptr<Parser> parser, size_t date, size_t clock)
-      : parser_(std::move(parser)), date_(date), clock_(clock) {}
-
-  void start_chunk(const input::Context& context) override { parser_->start_chunk(context); }
-  size_t split(std::string_view& text, RecordBatch& batch) override { return parser_->split(text, batch); }
+  JoiningParser(std::unique_ptr<Parser> base, size_t date, size_t clock)
+      : DecoratedParser(std::move(base)), date_(date), clock_(clock) {}
 
   void parse(RecordBatch& batch, Arena& scratch) override {
     columns_.resize(batch.columns.size() + 1, missing_column());
     const std::span<Column> wanted = std::exchange(batch.columns, columns_);
-    parser_->parse(batch, scratch);
+    DecoratedParser::parse(batch, scratch);
     batch.columns = wanted;
     for (size_t i = 0; i < wanted.size(); ++i) {
       std::copy_n(columns_[i < clock_ ? i : i + 1].begin(), batch.size, wanted[i].begin());
@@ -43,25 +42,21 @@ class JoiningParser final : public Parser {
     return scratch.commit(std::ranges::copy(clock, space + 1).out);
   }
 
-  std::unique_ptr<Parser> parser_;
   size_t date_;
   size_t clock_;
   std::vector<Column> columns_;
 };
 
-class JoiningLayout final : public Layout {
+class JoiningLayout final : public DecoratedLayout {
  public:
-  JoiningLayout(std::unique_ptr<Layout> layout, size_t date, size_t clock)
-      : Layout(*layout), layout_(std::move(layout)), date_(date), clock_(clock) {}
+  JoiningLayout(std::unique_ptr<Layout> base, size_t date, size_t clock)
+      : DecoratedLayout(std::move(base)), date_(date), clock_(clock) {}
 
   std::unique_ptr<Parser> parser() const override {
-    return std::make_unique<JoiningParser>(layout_->parser(), date_, clock_);
+    return std::make_unique<JoiningParser>(DecoratedLayout::parser(), date_, clock_);
   }
-  std::unique_ptr<input::Cutter> cutter() const override { return layout_->cutter(); }
-  std::string why_bad(std::string_view record) const override { return layout_->why_bad(record); }
 
  private:
-  std::unique_ptr<Layout> layout_;
   size_t date_;
   size_t clock_;
 };

@@ -27,6 +27,7 @@ struct FieldRef {
   size_t number = 0;
   std::string name;
   bool takes_first = false;  // Of two columns with the name, where a later header has two. Else that fails.
+  bool reads_on = false;     // It is the time, by number, and takes in the fields that the time spans.
 
   bool is_time() const { return number == 0 && name.empty(); }
   bool operator==(const FieldRef&) const = default;
@@ -39,13 +40,18 @@ struct Request {
   bool needs_time = false;       // A time option is given, so the format must be recognised.
   bool needs_numbers = true;     // Some field may be read as a number.
   size_t most_names = 200;       // The limit on Layout::names in a log, since they are outside the budget.
+  bool filters_lines = false;    // A pattern is matched with each record.
   // The last kMostMessageNames columns, behind those of `fields`, are for the fields that may be the message.
   bool needs_message = false;
 
   size_t columns() const { return fields.size() + (needs_message ? kMostMessageNames : 0); }
   // Whether some field is a name or the time, rather than a number.
   bool has_names() const { return !std::ranges::all_of(fields, &FieldRef::number); }
+  // Whether some field is a name.
+  bool asks_by_name() const { return !std::ranges::all_of(fields, &std::string::empty, &FieldRef::name); }
 };
+
+constexpr size_t kLineStart = input::Cutter::kLineStart;
 
 // One thread's parser of one input. Line filters run between split() and parse().
 class Parser {
@@ -76,15 +82,21 @@ class Layout {
   // What to add to the report that a padded record does not parse: nothing, or ": " and the reason.
   virtual std::string why_bad(std::string_view /*record*/) const { return {}; }
 
+  // Whether a line belongs to the record above it, by its padded start without colour codes.
+  virtual bool continues(std::string_view /*start*/) const { return false; }
+
   // For Listing::columns. Calls `visit` with the value of each cell of a padded record, while it returns
   // true.
   virtual void visit_cells(std::string_view /*record*/,
                            const std::function<bool(std::string_view)>& /*visit*/) const {}
 
   const FormatType* type;
-  std::string format;      // As messages and --fields name it.
-  size_t header_size = 0;  // The bytes before the first record.
-  bool splittable = true;  // Any line can be parsed without those before it, given this layout.
+  std::string format;              // As messages and --fields name it.
+  size_t header_size = 0;          // The bytes before the first record.
+  bool splittable = true;          // Any line can be parsed without those before it, given this layout.
+  bool has_continuations = false;  // continues() may be true.
+  bool numbers_are_words =
+      type->takes_delimiter && type->listing != Listing::columns;  // As awk splits a line.
   ValueStyle style;
   std::vector<std::string> notes;  // For the user, without the input's name.
 

@@ -3,6 +3,7 @@
 #include "base/fail.hpp"
 #include "formats/access/log_syntax.hpp"
 #include "formats/guess.hpp"
+#include "formats/log_layout.hpp"
 #include "formats/name_match.hpp"
 #include "text/utf8.hpp"
 
@@ -19,7 +20,7 @@ Format settled_format(const Request& request, std::string_view name) {
 
 std::unique_ptr<Layout> layout_for(const Request& request, std::string_view name, const Head& head) {
   const FormatType& type = type_of(settled_format(request, name));
-  return type.reads_head && !head.lines() ? nullptr : type.layout(type, request, head);
+  return type.reads_head && !head.lines() ? nullptr : input_layout(type, request, head);
 }
 
 // Asks for each name of the message that the input may have. One that has none is read as `plain` says.

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -30,6 +31,9 @@ enum class HeadEnd {
 // are both parallel, so it must be cheap.
 class Cutter {
  public:
+  // This much of a line tells whether it starts a record.
+  static constexpr size_t kLineStart = 512;
+
   virtual ~Cutter() = default;
 
   // Sees each byte of the input once, in order, in padded pieces of any size. Returns the length of `fresh`
@@ -39,12 +43,20 @@ class Cutter {
     return last == std::string_view::npos ? last : last + 1;
   }
 
+  // May rewrite the chunk that ends at the latest cut, or with the input.
+  virtual void mend(std::span<char> /*chunk*/) {}
+
+  // Whether a range of the input may start with this padded text, which starts a line.
+  virtual bool may_start_at(std::string_view /*text*/) const { return true; }
+
   // The context of the text that follows the latest cut.
   virtual Context context() const { return nullptr; }
 
   // Why the record that began at the latest cut might not have ended, such as "a quote is not closed".
   // Empty if the input may end here. Asked at the end of the input, and when a record grows too long.
   virtual std::string_view unfinished() const { return {}; }
+
+  bool is_live = false;  // The input is being followed, and what has arrived should not be held back.
 };
 
 }  // namespace tallyho::input

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "base/bytes.hpp"
+
 namespace tallyho::input {
 
 Feed::Feed(Text text, const Recognizer& recognizer, const ReadPlan& plan, Budget& budget)
@@ -13,7 +15,8 @@ Feed::Feed(Text text, const Recognizer& recognizer, const ReadPlan& plan, Budget
 
   if (const std::optional<Input::Range>& range = text.origin.range) {
     if (extent_ && framing.splittable) {
-      extent_ = {line_start_from(range->begin), line_start_from(range->end)};
+      extent_ = {record_start_from(range->begin, *framing.cutter),
+                 record_start_from(range->end, *framing.cutter)};
     } else if (range->begin != 0) {
       extent_ = FileExtent{};
     }
@@ -32,6 +35,17 @@ size_t Feed::read(uint64_t piece, std::span<char> into) {
   into = into.first(std::min<uint64_t>(into.size(), extent_->end - offset));
   file_->read_at(into, offset);
   return into.size();
+}
+
+uint64_t Feed::record_start_from(uint64_t offset, const Cutter& cutter) const {
+  std::array<char, Cutter::kLineStart + kPadding> bytes{};
+  for (offset = line_start_from(offset); offset != extent_->begin && offset != extent_->end;
+       offset = line_start_from(offset + 1)) {
+    const size_t size = std::min<uint64_t>(Cutter::kLineStart, extent_->end - offset);
+    file_->read_at({bytes.data(), size}, offset);
+    if (cutter.may_start_at({bytes.data(), size})) break;
+  }
+  return offset;
 }
 
 uint64_t Feed::line_start_from(uint64_t offset) const {

@@ -36,6 +36,7 @@ class Feed {
   Framer& framer() { return *framer_; }
 
  private:
+  uint64_t record_start_from(uint64_t offset, const Cutter& cutter) const;
   uint64_t line_start_from(uint64_t offset) const;
 
   size_t chunk_size_;

@@ -83,11 +83,11 @@ std::optional<Frame> Framer::add(std::span<char> piece) {
   }
   if (carried_size_ <= headroom_) {
     char* const start = std::copy_backward(carried_.data(), carried_.data() + carried_size_, piece.data());
-    frame = make_frame({start, carried_size_ + end});
+    frame = mended_frame({start, carried_size_ + end});
   } else {
     carried_.resize(carried_size_ + end + kPadding);
     fresh.copy(carried_.data() + carried_size_, end);
-    frame = make_frame({carried_.data(), carried_size_ + end});
+    frame = mended_frame({carried_.data(), carried_size_ + end});
     frame.storage = std::exchange(carried_, Block(budget_, 0));
   }
   carried_size_ = 0;
@@ -97,7 +97,7 @@ std::optional<Frame> Framer::add(std::span<char> piece) {
 
 Frame Framer::finish() {
   if (carried_size_ > longest_record_) return refusal();
-  Frame frame = make_frame(carried_size_ == 0 ? kMissing : std::string_view(carried_.data(), carried_size_));
+  Frame frame = carried_size_ == 0 ? make_frame(kMissing) : mended_frame({carried_.data(), carried_size_});
   frame.last = true;
   frame.problem = cutter_->unfinished();
   frame.storage = std::move(carried_);
@@ -118,6 +118,11 @@ void Framer::carry(std::string_view bytes) {
 
 Frame Framer::make_frame(std::string_view text) {
   return {.chunk = {text, input_, sequence_++, std::exchange(context_, cutter_->context())}};
+}
+
+Frame Framer::mended_frame(std::span<char> text) {
+  cutter_->mend(text);
+  return make_frame({text.data(), text.size()});
 }
 
 Frame Framer::refusal() {

@@ -56,6 +56,7 @@ class Framer {
  private:
   void carry(std::string_view bytes);
   Frame make_frame(std::string_view text);
+  Frame mended_frame(std::span<char> text);
   Frame refusal();
 
   size_t input_;

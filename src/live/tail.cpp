@@ -91,6 +91,7 @@ void Tail::start_framing(const input::Recognizer& recognizer) {
   is_format_unknown_ = !framing && text_->peek(0).find('\n') != std::string_view::npos;
   if (!framing) throw input::Pause();
   offset_ = framing->header_size;
+  framing->cutter->is_live = true;
   framer_.emplace(origin_.number, std::move(framing->cutter), plan_.headroom, plan_.longest_record, budget_);
 }
 

@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <limits>
+#include <memory>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -32,6 +34,17 @@ class Arena {
   std::string_view copy(std::string_view text) {
     char* to = reserve(text.size());
     return commit(to + text.copy(to, text.size()));
+  }
+
+  // Uninitialised values, which stay in place as the strings do.
+  template <class T>
+    requires std::is_trivially_destructible_v<T>
+  std::span<T> array(size_t count) {
+    size_t room = count * sizeof(T) + alignof(T);
+    void* start = reserve(room);
+    T* const values = static_cast<T*>(std::align(alignof(T), count * sizeof(T), start, room));
+    commit(reinterpret_cast<char*>(values + count));
+    return {values, count};
   }
 
   // Forgets the strings, and keeps the memory for the next ones.

@@ -31,16 +31,25 @@ class LineFilterStep final : public Step {
              [&](size_t row) { return sweep.occurs_in(lines[row]) == keeps_matches; });
     } else {
       filter(batch, scope, totals, nullptr,
-             [&](size_t row) { return matcher_.find(pattern, lines[row]) == keeps_matches; });
+             [&](size_t row) { return find(pattern, lines[row], scope) == keeps_matches; });
     }
   }
 
   void capture(ColumnBatch& batch, BatchScope& scope, FilterTotals& totals) {
     filter(batch, scope, totals, nullptr, [&](size_t row) {
-      if (!matcher_.find(*projection_.regex, batch.parsed.records[row])) return false;
+      if (!find(*projection_.regex, batch.parsed.records[row], scope)) return false;
       for (const auto& [number, column] : projection_.captures) batch[column][row] = matcher_.capture(number);
       return true;
     });
+  }
+
+  bool find(const text::Pattern& pattern, std::string_view record, const BatchScope& scope) {
+    if (!scope.style.joins_lines) return matcher_.find(pattern, record);
+    while (!matcher_.find(pattern, first_line(record))) {
+      if (!record.contains('\n')) return false;
+      record.remove_prefix(record.find('\n') + 1);
+    }
+    return true;
   }
 
   const Projection& projection_;

@@ -38,6 +38,7 @@ class ProjectionBuilder {
     }
     if (query_.regex) projection_.regex = pattern(*query_.regex);
     if (query_.like) add_like(*query_.like);
+    projection_.request.filters_lines = projection_.filters_lines();
     for (const std::string& source : query_.filters.where) {
       projection_.field_filters.push_back(field_test("-w", source));
     }
@@ -64,7 +65,7 @@ class ProjectionBuilder {
     if (query_.every && query_.every->count() <= 0) fail_usage("--every needs a span of at least one second");
     if (!query_.vs_before.empty()) add_split(parse_time_bound(query_.vs_before, now));
     if (!projection_.since && !projection_.until && !projection_.every && !projection_.split) return;
-    projection_.time = query_.time.empty() ? default_time() : resolve(query_.time);
+    projection_.time = query_.time.empty() ? default_time() : resolve_time(query_.time);
     projection_.request.needs_time = projection_.time->kind == ColumnRef::Kind::field;
   }
 
@@ -200,6 +201,11 @@ class ProjectionBuilder {
                  quote(projection_.regex->source()), " has ", count);
     }
     return capture(field.number);
+  }
+
+  ColumnRef resolve_time(const Field& written) {
+    const size_t number = written == "@file" || projection_.regex ? 0 : parse_field(written).number;
+    return number == 0 ? resolve(written) : requested({.number = number, .reads_on = true});
   }
 
   ColumnRef default_time() {

@@ -8,6 +8,8 @@
 #include <functional>
 #include <memory>
 
+#include "text/colours.hpp"
+
 namespace tallyho::text {
 namespace {
 
@@ -41,12 +43,14 @@ JsonEscape read_json_escape(std::string_view text) {
 }  // namespace
 
 char* unescape_json(char* to, std::string_view text) {
+  char* coloured = nullptr;  // From the first escape character on.
   for (;;) {
     const size_t plain = text.copy(to, text.find('\\'));
     to += plain;
     text.remove_prefix(plain);
-    if (text.empty()) return to;
+    if (text.empty()) return coloured == nullptr ? to : strip_colours(coloured, {coloured, to});
     const JsonEscape escape = read_json_escape(text);
+    if (escape.character == kEscape && coloured == nullptr) coloured = to;
     if (escape.size == 0) {
       *to++ = '\\';
     } else {

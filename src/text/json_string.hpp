@@ -11,7 +11,8 @@ namespace tallyho::text {
 constexpr bool is_json_space(char byte) { return static_cast<uint8_t>(byte) <= ' '; }
 
 // Writes what the text between a JSON string's quotes stands for, which is never longer, and returns the
-// end. An escape that JSON lacks, such as nginx's \x22 or half a surrogate pair, stays as written.
+// end. An escape that JSON lacks, such as nginx's \x22 or half a surrogate pair, stays as written. Colour
+// codes are left out.
 char* unescape_json(char* to, std::string_view text);
 
 // Whether a value that the parser took from `record`, or the record itself, is an array or an object with

@@ -25,6 +25,16 @@ size_t find_literal(std::string_view text, std::string_view literal, size_t from
   return std::string_view::npos;
 }
 
+size_t count_literal(std::string_view text, const char* bytes) {
+  size_t count = 0;
+  for (size_t at = 0; at + 2 < text.size(); at += Window::kSize) {
+    const auto agree = [&](size_t i) HWY_ATTR { return Window(&text[at + i]).equal(bytes[i]); };
+    count +=
+        static_cast<size_t>(std::popcount(agree(0) & agree(1) & agree(2) & first_bits(text.size() - 2 - at)));
+  }
+  return count;
+}
+
 }  // namespace tallyho::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -33,6 +43,10 @@ namespace tallyho::text {
 
 size_t find_literal(std::string_view padded, std::string_view literal, size_t from) {
   return TALLYHO_DISPATCH(find_literal)(padded, literal, from);
+}
+
+size_t count_literal(std::string_view padded, const char (&bytes)[4]) {
+  return TALLYHO_DISPATCH(count_literal)(padded, bytes);
 }
 
 }  // namespace tallyho::text

@@ -8,6 +8,9 @@ namespace tallyho::text {
 // As padded.find(literal, from), for a literal that is not empty.
 size_t find_literal(std::string_view padded, std::string_view literal, size_t from);
 
+// The number of places at which three bytes occur in padded text.
+size_t count_literal(std::string_view padded, const char (&bytes)[4]);
+
 // Searches parts of one padded text, in order. One search passes over all the parts that lack the literal.
 class LiteralSweep {
  public:

@@ -57,7 +57,9 @@ inline Records read_in_pieces(const formats::Layout& layout, size_t fields, std:
   const auto end_chunk = [&](size_t end) {
     const std::unique_ptr<formats::Parser> parser = layout.parser();
     parser->start_chunk(context);
-    parse_chunk(*parser, text.substr(begin, end - begin), fields, records);
+    std::string chunk(text.substr(begin, end - begin));
+    cutter->mend(std::span(chunk.append(kPadding, '\0')).first(end - begin));
+    parse_chunk(*parser, std::string_view(chunk).substr(0, end - begin), fields, records);
     context = cutter->context();
     begin = end;
   };

@@ -1,0 +1,67 @@
+// How the lines of one plain log are built: a header of tokens, among them a time and a level, and a message.
+//
+//     2015-10-18 18:01:47,978 INFO [main] org.apache.Master: Created a master
+//     time                    level bracket label            message
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "formats/plain/levels.hpp"
+#include "formats/time_shapes.hpp"
+
+namespace tallyho::formats {
+
+struct Token {
+  enum class Kind : uint8_t {
+    end,      // Of the line.
+    time,     //
+    bracket,  // [main], (pool-1) or <a>
+    label,    // A word that a colon or a bracket closes: sshd: or main.go:12]
+    mark,     // Punctuation that stands alone: - or |
+    word,     //
+  };
+
+  Kind kind = Kind::end;
+  std::string_view text;
+  const Level* level = nullptr;  // That which it is or holds.
+  bool stands_out = false;       // Its level is in capitals or brackets, or has a colon.
+
+  bool is_in_capitals() const {
+    return std::ranges::none_of(text, [](char byte) { return byte >= 'a' && byte <= 'z'; });
+  }
+};
+
+struct Grammar {
+  // The furthest that the time or the level may be from the start of a line, in tokens.
+  static constexpr size_t kMostTokens = 8;
+
+  // Which lines belong to the record above them.
+  enum class Continuation : uint8_t { none, indented, undated };
+
+  struct Part {
+    Token::Kind kind;
+    bool may_end_header;  // Otherwise it is part of the message, unless the parts that follow are there too.
+  };
+
+  TimeShapes times;
+  std::optional<size_t> time_index;   // Among a line's tokens.
+  std::optional<size_t> level_index;  // Where most lines have theirs.
+  bool is_syslog = false;             // A host and a program follow the time.
+  bool lacks_year = false;
+  std::vector<Part> tail;  // The header's tokens behind the time and the level.
+  Continuation continuation = Continuation::none;
+
+  // Of the lines that it was learnt from.
+  size_t unindented_lines = 0;
+  size_t headed_lines = 0;  // Those with a time, or in a log without times, with a level.
+  bool starts_with_header = false;
+};
+
+// Takes padded lines.
+Grammar learn_grammar(std::string_view lines, const std::string& time_format);
+
+}  // namespace tallyho::formats

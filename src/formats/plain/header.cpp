@@ -1,0 +1,214 @@
+#include "formats/plain/header.hpp"
+
+#include "base/simd.hpp"
+#define HWY_TARGET_INCLUDE "formats/plain/header.cpp"
+#include <hwy/foreach_target.h>
+
+#include "formats/plain/syslog-inl.hpp"
+
+#ifndef TALLYHO_FORMATS_PLAIN_HEADER_SCALAR
+#define TALLYHO_FORMATS_PLAIN_HEADER_SCALAR
+namespace tallyho::formats {
+namespace {
+
+// How far a header must be read.
+enum class Reach { time, level, message };
+
+// A log may have levels of its own, such as DEBUG2 or SPAM.
+std::string_view own_level(const Token& token) {
+  const std::string_view word = without_outer(token.text, "[]: ");
+  const auto is_capital = [](char byte) { return byte >= 'A' && byte <= 'Z'; };
+  const bool fits = word.size() >= 3 && word.size() <= Levels::kLongest && is_capital(word[0]) &&
+                    std::ranges::all_of(word, [&](char byte) { return is_capital(byte) || is_digit(byte); });
+  return fits ? word : kMissing;
+}
+
+[[gnu::noinline]] std::string_view in_lower_case(std::string_view word, Arena& scratch) {
+  const auto lower = [](char byte) { return static_cast<char>(byte | 0x20); };  // Digits have the bit.
+  return scratch.commit(std::ranges::transform(word, scratch.reserve(word.size()), lower).out);
+}
+
+}  // namespace
+}  // namespace tallyho::formats
+#endif
+
+HWY_BEFORE_NAMESPACE();
+namespace tallyho::formats::HWY_NAMESPACE {
+
+// Looks for the level from token `index` on, and leaves `tokens` behind it. Returns the token, if it is
+// there.
+HWY_INLINE Token read_level(const Grammar& grammar, size_t index, Tokens& tokens, LineHeader& header) {
+  constexpr size_t kSlack = 2;  // Some lines may have more tokens before their level.
+  const size_t usual = grammar.level_index.value_or(index);
+  const size_t last = grammar.level_index ? usual + kSlack : usual;
+  Token found;
+  for (Tokens ahead = tokens; index <= last; ++index) {
+    const Token token = ahead.next();
+    const bool is_usual = grammar.level_index == index && (!header.time.empty() || token.stands_out);
+    const bool is_level =
+        token.level != nullptr &&
+        (is_usual || (token.stands_out && (token.level->is_common || token.is_in_capitals())));
+    const std::string_view name = is_level ? token.level->name : is_usual ? own_level(token) : kMissing;
+    if (!name.empty()) {
+      header.level = name;
+      tokens = ahead;
+      found = token;
+      if (token.kind == Token::Kind::label) break;
+    }
+    if (index < usual) continue;
+    if (found.kind != Token::Kind::end || std::ranges::all_of(token.text, is_ascii_letter)) break;
+  }
+  return found;
+}
+
+HWY_INLINE std::string_view behind_tail(const Grammar& grammar, Tokens tokens) {
+  std::string_view message = tokens.rest();
+  for (const Grammar::Part& part : grammar.tail) {
+    if (tokens.next().kind != part.kind) break;
+    if (part.may_end_header) message = tokens.rest();
+  }
+  return message;
+}
+
+HWY_INLINE void read_syslog(const Tokens& tokens, bool has_version, LineHeader& header) {
+  has_version ? read_rfc5424(tokens, header) : read_rfc3164(tokens, header);
+  // Many programs start their message with a level, which says more than the priority.
+  const Token first = Tokens(header.message).next();
+  if (first.level != nullptr && first.stands_out && first.level->is_common) header.level = first.level->name;
+}
+
+template <Reach kReach>
+HWY_INLINE bool read_line(const Grammar& grammar, std::string_view line, LineHeader& header) {
+  if (HWY_UNLIKELY(line.empty())) return false;
+  const bool is_indented = is_space_or_tab(line[0]) && grammar.continuation != Grammar::Continuation::none;
+  const Priority priority = take_priority(line);
+  header.level = priority.level;
+  Tokens tokens(line);
+  size_t index = 0;
+  bool has_level = false;
+  if (grammar.time_index) {
+    for (; index < *grammar.time_index; ++index) {
+      const Token token = tokens.next();
+      if (grammar.level_index != index) continue;
+      header.level = token.level != nullptr ? token.level->name : own_level(token);
+      has_level = true;
+    }
+    // Only a level may be indented, to align it.
+    if (is_indented && header.level.empty()) return false;
+    const Token time = tokens.next_time([&](std::string_view text) { return grammar.times.size_of(text); });
+    if (HWY_UNLIKELY(time.kind != Token::Kind::time)) {
+      if (priority.has_version && tokens.next_word() == "-") {
+        read_syslog(tokens, true, header);
+        return true;
+      }
+      if (grammar.continuation == Grammar::Continuation::undated) return false;
+      tokens = Tokens(line);
+      header.level = priority.level;
+      has_level = false;
+      index = 0;
+    } else {
+      header.time = time.text;
+      ++index;
+    }
+    if (time.level != nullptr) header.level = time.level->name;
+    has_level |= time.level != nullptr;
+  } else if (is_indented) {
+    const Token first = Tokens(line).next();
+    if (first.level == nullptr || !first.stands_out) return false;
+  }
+  if constexpr (kReach == Reach::time) return true;
+
+  if ((grammar.is_syslog && !header.time.empty()) || priority.has_version) {
+    read_syslog(tokens, priority.has_version, header);
+    return true;
+  }
+  const Token level = has_level ? Token() : read_level(grammar, index, tokens, header);
+  if constexpr (kReach == Reach::message) {
+    const bool has_header = !header.time.empty() || !header.level.empty();
+    header.message =
+        has_header && level.kind != Token::Kind::label ? behind_tail(grammar, tokens) : tokens.rest();
+  }
+  return true;
+}
+
+template <Reach kReach>
+void read_lines(const Grammar& grammar, std::span<const HeaderColumn> columns, RecordBatch& batch) {
+  for (size_t row = 0, rows = batch.size; row < rows; ++row) {
+    LineHeader header;
+    const bool has_header = read_line<kReach>(grammar, batch.records[row], header);
+    batch.verdicts[row] = has_header ? Verdict::parsed : Verdict::bad;
+    for (const auto& [part, column] : columns) batch.columns[column][row] = header.*part;
+  }
+}
+
+void read_batch(const Grammar& grammar, std::span<const HeaderColumn> columns, RecordBatch& batch,
+                Reach reach) {
+  switch (reach) {
+    case Reach::time: return read_lines<Reach::time>(grammar, columns, batch);
+    case Reach::level: return read_lines<Reach::level>(grammar, columns, batch);
+    case Reach::message: return read_lines<Reach::message>(grammar, columns, batch);
+  }
+}
+
+bool read_one(const Grammar& grammar, std::string_view line, Reach reach, LineHeader& header) {
+  return reach == Reach::time ? read_line<Reach::time>(grammar, line, header)
+                              : read_line<Reach::message>(grammar, line, header);
+}
+
+void split_tokens(std::string_view line, TimeShapes& times, std::vector<Token>& found) {
+  take_priority(line);
+  Tokens tokens(line);
+  bool has_time = false;
+  while (found.size() < 2 * Grammar::kMostTokens) {
+    Token token;
+    if (!has_time && found.size() < Grammar::kMostTokens) {
+      token = tokens.next_time([&](std::string_view text) { return times.learn(text); });
+    }
+    has_time |= token.kind == Token::Kind::time;
+    if (token.kind == Token::Kind::end) token = tokens.next();
+    if (token.kind == Token::Kind::end) break;
+    found.push_back(token);
+  }
+}
+
+}  // namespace tallyho::formats::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace tallyho::formats {
+
+void read_headers(const Grammar& grammar, std::span<const HeaderColumn> columns, RecordBatch& batch,
+                  Arena& scratch) {
+  Reach reach = Reach::time;
+  for (const auto& [part, column] : columns) {
+    if (part != &LineHeader::time)
+      reach = std::max(reach, part == &LineHeader::level ? Reach::level : Reach::message);
+  }
+  TALLYHO_DISPATCH(read_batch)(grammar, columns, batch, reach);
+  for (const auto& [part, column] : columns) {
+    if (part != &LineHeader::level) continue;
+    for (std::string_view& level : std::span(batch.columns[column]).first(batch.size)) {
+      if (!level.empty() && level[0] < 'a') level = in_lower_case(level, scratch);
+    }
+  }
+}
+
+bool has_header(const Grammar& grammar, std::string_view padded_line) {
+  LineHeader header;
+  return TALLYHO_DISPATCH(read_one)(grammar, padded_line, Reach::time, header);
+}
+
+std::optional<LineHeader> read_header(const Grammar& grammar, std::string_view line) {
+  LineHeader header;
+  return TALLYHO_DISPATCH(read_one)(grammar, line, Reach::message, header) ? std::optional(header)
+                                                                           : std::nullopt;
+}
+
+std::vector<Token> first_tokens(std::string_view line, TimeShapes& times) {
+  std::vector<Token> tokens;
+  TALLYHO_DISPATCH(split_tokens)(line, times, tokens);
+  return tokens;
+}
+
+}  // namespace tallyho::formats
+#endif
