@@ -5,6 +5,7 @@
 
 #include "documents.hpp"
 #include "tallyho/formats.hpp"
+#include "tallyho/stop_list.hpp"
 #include "tallyho/units.hpp"
 #include "wording.hpp"
 
@@ -79,6 +80,13 @@ constexpr auto kFlags = std::to_array<Flag>({
                "Without -k the key is the captures that no measure uses, or the match where there are none. "
                "Patterns are PCRE2.",
      .common = true, .once = true, .apply = [](C c, V v) { c.query.regex = v.text; }},
+    {.name = "all-matches",
+     .summary = "count every match of -e in a line",
+     .apply = [](C c, V) { c.query.all_matches = true; }},
+    {.name = "stop", .value = "FILE",
+     .summary = "leave out the keys that this file lists, one a line",
+     .detail = "They are folded as the keys are. An n-gram is left out if it starts or ends with one. Repeatable.",
+     .apply = [](C c, V v) { c.query.stop += read_stop_list(v.filled()); }},
     {.name = "replace", .value = "RE TEXT",
      .summary = "rewrite every match in each key field",
      .detail = "$1 in TEXT is a capture. Repeatable.",

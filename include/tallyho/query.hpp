@@ -95,6 +95,9 @@ struct Query {
   std::optional<std::string> like;
   Field message;
 
+  std::string stop;  // The keys to leave out, one a line. See stop_list.hpp.
+  bool all_matches = false;
+
   bool operator==(const Query&) const = default;
 };
 

@@ -45,6 +45,9 @@ class ColumnBatch {
 
   size_t size() const { return parsed.size; }
 
+  // Those of the fields, and then the derived ones.
+  std::span<Column> columns() const { return columns_.all(); }
+
   Column& operator[](ColumnRef ref) {
     if (ref.kind == ColumnRef::Kind::record) return parsed.records;
     return columns_[ref.index + (ref.kind == ColumnRef::Kind::derived ? parsed.columns.size() : 0)];

@@ -60,6 +60,10 @@ const std::string* nearest_name(const std::string& wanted, std::span<const std::
 
 std::string suggestion(std::string_view name, std::span<const std::string> known) {
   if (std::ranges::count(known, name) != 0) return {};
+  const auto whole = std::ranges::find_if(
+      known, [&](const std::string& field) { return field.starts_with(concat(name, ',')); });
+  if (whole != known.end())
+    return concat("; a name with a comma goes in double quotes: -k ", quote(concat('"', *whole, '"')));
   if (const std::string* nearest = nearest_name(comparable(name), known)) {
     return concat("; did you mean ", quote(*nearest), '?');
   }

@@ -35,6 +35,8 @@ void members(auto& visit, Subject& s) {
   visit.tagged(3, q.message);
   visit.tagged(4, q.reading.time_format);
   visit.tagged(5, q.vs_before);
+  visit.tagged(10, q.stop);
+  visit.tagged(11, q.all_matches);
 }
 
 void members(auto& visit, TimeRange& r) { visit(r.earliest, r.latest); }
@@ -235,6 +237,8 @@ std::string differences(const Query& a, const Query& b) {
   compare("--words or --tokens", a.split, b.split);
   compare("--ngrams", a.ngrams, b.ngrams);
   compare("-e", a.regex, b.regex);
+  compare("--all-matches", a.all_matches, b.all_matches);
+  compare("--stop", a.stop, b.stop);
   compare("--patterns", a.patterns, b.patterns);
   compare("--like", a.like, b.like);
   compare("--message", a.message, b.message);

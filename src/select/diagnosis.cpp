@@ -163,7 +163,11 @@ std::vector<std::string> judge(const Projection& projection, const Totals& total
   check_totals(projection, totals);
   std::vector<std::string> notes = totals.notes;
   if (std::string losses = describe_losses(totals); !losses.empty()) notes.push_back(std::move(losses));
-  std::ranges::move(explain_filters(projection, totals), std::back_inserter(notes));
+  std::vector<std::string> reasons = explain_filters(projection, totals);
+  if (reasons.empty() && projection.stop_list && totals.counted == 0 && totals.records != 0) {
+    reasons.emplace_back("no key is left after --stop");
+  }
+  std::ranges::move(reasons, std::back_inserter(notes));
   return notes;
 }
 

@@ -29,7 +29,8 @@ size_t fields_to_fold(const Projection& projection) {
 
 bool copies_keys(const Projection& projection) {
   return projection.keys.size() > 1 || !projection.replacers.empty() || fields_to_fold(projection) > 0 ||
-         projection.counts_patterns;
+         projection.counts_patterns ||
+         (projection.stop_list && !(projection.numbers.empty() && projection.texts.empty()));
 }
 
 size_t slice_columns(const Projection& projection) {
@@ -55,13 +56,18 @@ KeyWriter::KeyWriter(const Projection& projection, Budget& budget, text::Matcher
       slice_(budget, slice_columns(projection)),
       scratch_(budget, scratch_need(projection)),
       row_(projection.keys.size()),
-      values_(projection.measures.size()) {}
+      values_(projection.measures.size()) {
+  if (projection.stop_list) stop_.emplace(projection, budget);
+}
 
 void KeyWriter::write(const Rows& rows) {
   if (rows.size == 0) return;
   if (slice_.all().empty()) {
     const Column& keys = rows.fields.empty() ? kNoKeys : *rows.fields[0];
-    emit({keys.data(), rows.size}, rows.values, 0);
+    if (!stop_) return emit({keys.data(), rows.size}, rows.values, 0);
+    Column kept;
+    const size_t count = stop_->keep({keys.data(), rows.size}, kept);
+    if (count != 0) emit({kept.data(), count}, rows.values, 0);
     return;
   }
   for (size_t first = 0; first < rows.size;) {
@@ -75,8 +81,9 @@ void KeyWriter::write(const Rows& rows) {
     }
     if (projection_.counts_patterns)
       patterns::replace_with_shapes({slice_.all().back().data(), count}, scratch_);
-    if (row_.size() > 1) join(count);
-    emit({slice_[0].data(), count}, rows.values, first);
+    const size_t kept = stop_ ? stop_->keep(slice_.all(), count, rows.values, first) : count;
+    if (row_.size() > 1) join(kept);
+    if (kept != 0) emit({slice_[0].data(), kept}, stop_ ? stop_->values() : rows.values, stop_ ? 0 : first);
     first += count;
   }
 }

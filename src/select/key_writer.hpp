@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -9,6 +10,7 @@
 #include "batch/key_batch.hpp"
 #include "memory/arena.hpp"
 #include "select/projection.hpp"
+#include "select/stop_filter.hpp"
 #include "text/matcher.hpp"
 
 namespace tallyho::select {
@@ -54,6 +56,7 @@ class KeyWriter {
   Arena scratch_;
   std::vector<std::string_view> row_;
   std::vector<Values> values_;
+  std::optional<StopFilter> stop_;
   KeySink* sink_ = nullptr;
   bool baseline_ = false;
 };

@@ -40,6 +40,7 @@ Pipeline::Pipeline(const Projection& projection, Budget& budget)
   }
   const StepTools tools{projection, budget, matcher_, values_};
   line_step_ = make_line_filter_step(tools);
+  if (projection.takes_all_matches) matches_.emplace(projection, budget);
   steps_ = make_record_steps(tools);
   if (std::unique_ptr<Step> step = make_value_step(tools)) steps_.push_back(std::move(step));
   if (projection.splitter) words_.emplace(projection, budget, keys_);
@@ -75,6 +76,11 @@ ChunkReport Pipeline::process(const input::Chunk& chunk, std::string_view name, 
 void Pipeline::process_batch(BatchScope& scope) {
   if (line_step_) line_step_->apply(batch_, scope);
   scanner_.parse(batch_, scope);
+  if (!matches_) return process_rows(scope);
+  for (matches_->load(batch_); matches_->next(batch_, scope);) process_rows(scope);
+}
+
+void Pipeline::process_rows(BatchScope& scope) {
   for (const auto& step : steps_) step->apply(batch_, scope);
   scope.wants_samples &= batch_.size() == 0;
   const KeyWriter::Rows rows{key_columns_, values_, batch_.parsed.records, batch_.size()};

@@ -7,6 +7,7 @@
 #include "batch/key_batch.hpp"
 #include "formats/record_scanner.hpp"
 #include "select/key_writer.hpp"
+#include "select/match_expander.hpp"
 #include "select/report.hpp"
 #include "select/step.hpp"
 #include "select/word_writer.hpp"
@@ -26,6 +27,7 @@ class Pipeline {
 
  private:
   void process_batch(BatchScope& scope);
+  void process_rows(BatchScope& scope);
   void process_words(const input::Chunk& chunk, ChunkReport& report);
 
   const Projection& projection_;
@@ -35,6 +37,7 @@ class Pipeline {
   ColumnBatch batch_;
   ValueColumns values_;
   std::unique_ptr<Step> line_step_;  // It needs no fields, so it comes before parsing.
+  std::optional<MatchExpander> matches_;
   std::vector<std::unique_ptr<Step>> steps_;
   KeyWriter keys_;
   std::optional<WordWriter> words_;

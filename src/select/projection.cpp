@@ -5,6 +5,7 @@
 #include "base/fail.hpp"
 #include "formats/format_type.hpp"
 #include "measures/measure_type.hpp"
+#include "select/stop_filter.hpp"
 #include "values/number.hpp"
 #include "values/time_bound.hpp"
 
@@ -37,6 +38,9 @@ class ProjectionBuilder {
       projection_.line_filters.push_back({pattern(source), false});
     }
     if (query_.regex) projection_.regex = pattern(*query_.regex);
+    if (query_.all_matches && !query_.regex)
+      fail_usage("--all-matches counts the matches of a pattern; give one with -e");
+    projection_.takes_all_matches = query_.all_matches;
     if (query_.like) add_like(*query_.like);
     projection_.request.filters_lines = projection_.filters_lines();
     for (const std::string& source : query_.filters.where) {
@@ -124,6 +128,13 @@ class ProjectionBuilder {
     if (!projection_.replacers.empty() && projection_.keys.size() == (query_.every ? 1 : 0)) {
       fail_usage("--replace rewrites keys, and there is none; name one with -k");
     }
+  }
+
+  void add_stop_list() {
+    if (query_.stop.empty()) return;
+    if (query_.patterns) fail_usage("--stop lists keys, not patterns; leave messages out with -v");
+    if (!projection_.has_key()) fail_usage("--stop leaves out keys, and there is none; name one with -k");
+    projection_.stop_list = compile_stop_list(query_.stop, projection_);
   }
 
  private:
@@ -300,6 +311,7 @@ Projection::Projection(const Query& query)
   builder.add_measures();
   builder.add_group();
   builder.add_keys();
+  builder.add_stop_list();
 }
 
 std::optional<size_t> Projection::capture_in(ColumnRef column) const {
@@ -315,6 +327,8 @@ size_t Projection::memory() const {
     heap += pattern->heap_size();
     code += pattern->code_size();
   }
+  // The query, of which a run has some copies, holds the list too.
+  if (stop_list) heap += 3 * stop_list->memory();
   for (const FieldFilter& filter : field_filters) heap += filter.condition.memory();
   for (const Rate& rate : rates) heap += rate.test.condition.memory();
   return heap + round_up(code, kCodeMapping);

@@ -13,6 +13,7 @@
 #include "select/condition.hpp"
 #include "select/fields.hpp"
 #include "text/fold.hpp"
+#include "text/key_set.hpp"
 #include "text/pattern.hpp"
 #include "text/replacer.hpp"
 #include "text/splitter.hpp"
@@ -108,6 +109,7 @@ struct Projection {
 
   std::vector<LineFilter> line_filters;
   std::optional<text::Pattern> regex;
+  bool takes_all_matches = false;
   std::vector<Capture> captures;  // Those that are used.
   size_t derived_columns = 0;
   formats::Request request;
@@ -137,6 +139,7 @@ struct Projection {
   bool counts_patterns = false;  // The last key field is a message, and is counted as its shape.
   std::vector<text::Replacer> replacers;
   std::unique_ptr<const text::CaseFolder> folder;
+  std::unique_ptr<const text::KeySet> stop_list;
 };
 
 }  // namespace tallyho::select
