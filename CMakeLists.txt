@@ -37,7 +37,6 @@ if(TALLYHO_ONE_TARGET)
 endif()
 
 find_package(Threads REQUIRED)
-find_package(BZip2 REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(libraries REQUIRED libisal libzstd liblzma libpcre2-8 libutf8proc)
 # Only their headers are used: loading Highway's shared library takes longer than a small run, and
@@ -49,9 +48,9 @@ file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.cpp)
 add_library(tallyho_core STATIC ${core_sources})
 target_include_directories(tallyho_core PUBLIC include src)
 target_include_directories(tallyho_core SYSTEM PUBLIC
-  ${headers_INCLUDE_DIRS} ${libraries_INCLUDE_DIRS} ${BZIP2_INCLUDE_DIRS})
+  ${headers_INCLUDE_DIRS} ${libraries_INCLUDE_DIRS})
 target_link_libraries(tallyho_core PUBLIC
-  ${libraries_LINK_LIBRARIES} ${BZIP2_LIBRARIES} Threads::Threads ${CMAKE_DL_LIBS})
+  ${libraries_LINK_LIBRARIES} Threads::Threads ${CMAKE_DL_LIBS})
 
 # The presets join each folder's files in a unity build, which takes far less time. Files that Highway
 # includes again for each instruction set stay apart.

@@ -19,7 +19,7 @@ endforeach()
 # The licences of the libraries that it holds, with the common texts that they refer to.
 set(licences ${PROJECT_BINARY_DIR}/portable/licenses)
 file(MAKE_DIRECTORY ${licences})
-foreach(library IN ITEMS bz2 hwy isal lzma pcre2 utf8proc xxhash zstd)
+foreach(library IN ITEMS hwy isal lzma pcre2 utf8proc xxhash zstd)
   set(copyright /usr/share/doc/lib${library}-dev/copyright)
   if(EXISTS ${copyright})
     file(COPY_FILE ${copyright} ${licences}/lib${library} ONLY_IF_DIFFERENT)

@@ -1,10 +1,11 @@
 find_package(GTest REQUIRED)
+find_package(BZip2 REQUIRED)
 
 # What every test program is built with, and GoogleTest's header, compiled once for them all.
 add_library(test_settings INTERFACE)
 target_include_directories(test_settings INTERFACE .)
 target_compile_options(test_settings INTERFACE -O0)
-target_link_libraries(test_settings INTERFACE tallyho_core GTest::gtest_main)
+target_link_libraries(test_settings INTERFACE tallyho_core BZip2::BZip2 GTest::gtest_main)
 file(CONFIGURE OUTPUT precompiled.cpp CONTENT "int main() {}\n")
 add_executable(precompiled EXCLUDE_FROM_ALL ${CMAKE_CURRENT_BINARY_DIR}/precompiled.cpp)
 target_link_libraries(precompiled PRIVATE test_settings)

@@ -124,4 +124,16 @@ MemoryPlan plan_memory(const CompiledQuery& query, const Survey& survey, const E
        " needs --memory ", size_text(enough));
 }
 
+void plan_unpacking(MemoryPlan& plan, const Survey& survey, const Options& options) {
+  // `hash` fails if the keys do not fit, so they get all.
+  if (plan.threads == 1 || survey.codec_memory == 0 || options.strategy == Strategy::hash) return;
+  constexpr size_t kMostPerThread = 256 * kMiB;
+  constexpr size_t kLeastPerJob = 4 * kMiB;
+  const size_t memory = std::min(plan.counting / 4, plan.threads * kMostPerThread);
+  const size_t jobs = std::min(2 * plan.threads, memory / (survey.codec_memory + kLeastPerJob));
+  if (jobs == 0) return;
+  plan.reading.unpacking = {memory, jobs, std::max<size_t>(plan.reading.chunk_size / 2, 1)};
+  plan.counting -= memory;
+}
+
 }  // namespace tallyho::engine

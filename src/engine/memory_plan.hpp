@@ -18,4 +18,7 @@ struct MemoryPlan {
 MemoryPlan plan_memory(const CompiledQuery& query, const input::Sources::Survey& survey,
                        const ExecutionContext& context);
 
+// Gives a part of the memory for counting to decompressing on all threads, where there is enough.
+void plan_unpacking(MemoryPlan& plan, const input::Sources::Survey& survey, const Options& options);
+
 }  // namespace tallyho::engine

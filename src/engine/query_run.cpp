@@ -44,6 +44,7 @@ class QueryRun {
     if (!query_) query_.emplace(std::move(subject));
 
     plan_ = plan_memory(*query_, sources_->survey(), context_);
+    plan_unpacking(plan_, sources_->survey(), context_.options());
     context_.set_aside(plan_.overhead);
   }
 

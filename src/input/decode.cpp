@@ -115,13 +115,13 @@ void check_encoding(const std::string& encoding) {
 }
 
 TextDecoder::TextDecoder(std::unique_ptr<Stream> raw, const Origin& origin, const Decoding& decoding,
-                         std::shared_ptr<CodecMemory> memory, Budget& budget)
+                         std::shared_ptr<CodecMemory> memory, Budget& budget, UnpackQueue* queue)
     : stream_(std::move(raw)),
       name_(origin.name),
       is_optional_(origin.optional),
       decoding_(decoding),
       budget_(budget),
-      unpacker_(origin.name, decoding.buffer_size, std::move(memory), budget) {}
+      unpacker_(origin.name, decoding.buffer_size, std::move(memory), budget, queue) {}
 
 std::unique_ptr<Stream> TextDecoder::archive() {
   if (is_utf8_) return nullptr;

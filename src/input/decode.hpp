@@ -36,7 +36,7 @@ class TextDecoder {
  public:
   // `origin` and `decoding` must outlive it. After a Pause, a call may be repeated.
   TextDecoder(std::unique_ptr<Stream> raw, const Origin& origin, const Decoding& decoding,
-              std::shared_ptr<CodecMemory> memory, Budget& budget);
+              std::shared_ptr<CodecMemory> memory, Budget& budget, UnpackQueue* queue = nullptr);
   TextDecoder(std::unique_ptr<Stream> raw, const Origin& origin, const Decoding& decoding, Budget& budget)
       : TextDecoder(std::move(raw), origin, decoding,
                     std::make_shared<CodecMemory>(budget, decoding.codec_memory), budget) {}

@@ -4,6 +4,7 @@
 
 #include "base/fail.hpp"
 #include "input/layer.hpp"
+#include "input/lookahead.hpp"
 
 namespace tallyho::input {
 namespace {
@@ -30,27 +31,57 @@ bool is_bzip2(Stream& raw) {
 class Decompressor final : public Layer {
  public:
   Decompressor(std::unique_ptr<Stream> source, const Compression& compression, const std::string& name,
-               size_t buffer_size, std::shared_ptr<CodecMemory> memory, Budget& budget)
+               size_t buffer_size, std::shared_ptr<CodecMemory> memory, Budget& budget, UnpackQueue* queue)
       : Layer(std::move(source), name, buffer_size, budget),
         compression_(compression),
         memory_(std::move(memory)),
-        codec_(compression.make_codec(*memory_)) {}
+        codec_(compression.make_codec(*memory_)),
+        budget_(budget),
+        queue_(queue) {}
 
  private:
+  using Outcome = Codec::Outcome;
+
   size_t produce(std::span<char> into) override {
     std::span<char> out = into;
-    while (out.size() == into.size() && (in_member_ || start_member())) {
-      const std::string_view offered = pending();
-      std::string_view in = offered;
-      const Codec::Outcome step = codec_->decode(in, out);
-      consume(offered.size() - in.size());
-      if (step == Codec::Outcome::failed) report_failure();
-      in_member_ = step == Codec::Outcome::more;
-      if (in_member_ && offered.empty() && out.size() == into.size()) {
-        fail(name(), ": the ", compression_.name, " data is cut short");
+    while (out.size() == into.size() && decoded_ahead_.empty()) {
+      if (state_ == Outcome::member_ended && !start_member()) {
+        source().forget_peeked();
+        lookahead_.reset();
+        return 0;
       }
+      if (state_ != Outcome::at_seam || !take_decoded()) decode(out);
+      if (state_ == Outcome::failed) report_failure();
     }
-    return into.size() - out.size();
+    if (decoded_ahead_.empty()) return into.size() - out.size();
+    const size_t size = decoded_ahead_.copy(into.data(), into.size());
+    decoded_ahead_.remove_prefix(size);
+    return size;
+  }
+
+  void decode(std::span<char>& out) {
+    constexpr size_t kMostAtOnce = 1024 * kMiB;  // Some libraries count in 32 bits.
+    const std::string_view offered = pending().substr(0, kMostAtOnce);
+    const size_t room = out.size();
+    std::string_view in = offered;
+    state_ = codec_->decode(in, out);
+    consume(offered.size() - in.size());
+    if (state_ == Outcome::more && offered.empty() && out.size() == room) {
+      fail(name(), ": the ", compression_.name, " data is cut short");
+    }
+  }
+
+  // Most files are one member without blocks, so nothing is spent at the very start.
+  bool take_decoded() {
+    if (!lookahead_ && queue_ != nullptr && consumed() != 0 && queue_->try_acquire()) {
+      lookahead_.emplace(*queue_, source(), compression_, *codec_, memory_->limit(), budget_);
+    }
+    const std::optional<Decoded> blocks = lookahead_ ? lookahead_->take(consumed()) : std::nullopt;
+    if (!blocks) return false;
+    decoded_ahead_ = blocks->bytes;
+    consume(blocks->end / 8 - consumed());
+    state_ = codec_->pass(*blocks);
+    return true;
   }
 
   // Zeros may pad the data, as on a tape.
@@ -64,6 +95,7 @@ class Decompressor final : public Layer {
              consumed() + 1, " is not ", compression_.name);
       }
       if (!codec_->start()) report_failure();
+      state_ = compression_.has_blocks ? Outcome::more : Outcome::at_seam;
       return true;
     }
     return false;
@@ -84,7 +116,11 @@ class Decompressor final : public Layer {
   const Compression& compression_;
   std::shared_ptr<CodecMemory> memory_;
   std::unique_ptr<Codec> codec_;
-  bool in_member_ = false;
+  Budget& budget_;
+  UnpackQueue* queue_;
+  std::optional<Lookahead> lookahead_;
+  Outcome state_ = Outcome::member_ended;
+  std::string_view decoded_ahead_;  // What is left of it.
 };
 
 // The library reads the window's size from the header and asks for it, which is all that we want to know.
@@ -97,8 +133,12 @@ size_t codec_memory(const Compression& compression, Stream& raw, Budget& budget)
   std::string_view in = raw.peek(kHeaderSize).substr(0, kHeaderSize);
   char byte = 0;
   std::span<char> out(&byte, 1);
-  while (codec->start() && codec->decode(in, out) == Codec::Outcome::member_ended && !in.empty() &&
-         !out.empty()) {
+  for (auto state = Codec::Outcome::member_ended;
+       state != Codec::Outcome::failed && !in.empty() && !out.empty();) {
+    const size_t offered = in.size();
+    if (state == Codec::Outcome::member_ended && !codec->start()) break;
+    state = codec->decode(in, out);
+    if (in.size() == offered) break;
   }
   return memory.wanted() + 64 * kKiB;
 }
@@ -125,7 +165,8 @@ bool Unpacker::unpack_once(std::unique_ptr<Stream>& stream) {
     fail(name_, " is compressed more than ", kMostLayers, " times over; decompress it first");
   }
   stream = std::make_unique<Decompressor>(std::move(stream), *compression, name_,
-                                          layers_ == 0 ? buffer_size_ : kInnerBufferSize, memory_, budget_);
+                                          layers_ == 0 ? buffer_size_ : kInnerBufferSize, memory_, budget_,
+                                          queue_);
   ++layers_;
   return true;
 }

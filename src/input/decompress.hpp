@@ -6,6 +6,7 @@
 
 #include "input/codec.hpp"
 #include "input/stream.hpp"
+#include "input/unpack_queue.hpp"
 
 namespace tallyho::input {
 
@@ -26,8 +27,14 @@ class Unpacker {
 
   Unpacker(std::string name, size_t buffer_size, size_t memory, Budget& budget)
       : Unpacker(std::move(name), buffer_size, std::make_shared<CodecMemory>(budget, memory), budget) {}
-  Unpacker(std::string name, size_t buffer_size, std::shared_ptr<CodecMemory> memory, Budget& budget)
-      : name_(std::move(name)), buffer_size_(buffer_size), budget_(budget), memory_(std::move(memory)) {}
+  // With a `queue`, which must outlive the streams, other threads decode blocks ahead.
+  Unpacker(std::string name, size_t buffer_size, std::shared_ptr<CodecMemory> memory, Budget& budget,
+           UnpackQueue* queue = nullptr)
+      : name_(std::move(name)),
+        buffer_size_(buffer_size),
+        budget_(budget),
+        memory_(std::move(memory)),
+        queue_(queue) {}
 
   // Replaces `stream` with its decompressed bytes, or returns false if it is not compressed.
   bool unpack_once(std::unique_ptr<Stream>& stream);
@@ -45,6 +52,7 @@ class Unpacker {
   size_t buffer_size_;
   Budget& budget_;
   std::shared_ptr<CodecMemory> memory_;
+  UnpackQueue* queue_;
   size_t layers_ = 0;
 };
 

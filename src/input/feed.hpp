@@ -17,6 +17,7 @@ struct ReadPlan {
   size_t buffers = 1;
   size_t open_inputs = 1;
   Decoding decoding;
+  UnpackPlan unpacking;
 };
 
 // The records of one text, past its header, as numbered pieces. A plain file's pieces can be read in

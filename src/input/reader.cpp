@@ -22,7 +22,8 @@ Reader::Reader(Sources& sources, Opener opener, const ReadPlan& plan, Budget& bu
       plan_(plan),
       budget_(budget),
       buffer_memory_(budget, plan.buffers * stride_of(plan)),
-      omissions_(sources.empty_folders()) {
+      omissions_(sources.empty_folders()),
+      unpack_queue_(plan.unpacking, [this] { wake_one(); }) {
   for (size_t i = 0; i < plan.buffers; ++i) {
     free_buffers_.push_back(buffer_memory_.data() + i * stride_of(plan) + headroom_of(plan));
   }
@@ -60,7 +61,13 @@ Reader::Action Reader::next_action() {
   if (!ready_.empty() && !(ready_.front().oversized && consuming_oversized_)) return {Action::Kind::consume};
   if (parallel != nullptr) return {Action::Kind::read, parallel};
   if (can_open && inputs_opened_ < sources_.size()) return {Action::Kind::open};
+  if (unpack_queue_.has_work()) return {Action::Kind::unpack};
   return {};
+}
+
+void Reader::wake_one() {
+  const std::lock_guard lock(mutex_);
+  work_available_.notify_one();
 }
 
 // Waking a thread costs a system call, so it is done only when this one leaves work behind.
@@ -82,6 +89,7 @@ void Reader::work(const Consumer& consumer) {
         case Action::Kind::read: read(*next.input, thread); break;
         case Action::Kind::consume: consume(consumer, thread); break;
         case Action::Kind::open: open(thread); break;
+        case Action::Kind::unpack: unlocked(thread, [&] { unpack_queue_.work(); }); break;
         case Action::Kind::none:
           ++waiting_;
           work_available_.wait(thread.lock);
@@ -109,7 +117,7 @@ void Reader::open(ThreadState& thread) {
     between_members_.pop_front();
   }
   unlocked(thread, [&] {
-    if (!texts) texts = std::make_unique<Texts>(sources_, index, plan_.decoding, budget_);
+    if (!texts) texts = std::make_unique<Texts>(sources_, index, plan_.decoding, budget_, &unpack_queue_);
     const auto take = [&](Text text) {
       const Recognizer recognizer = opener_(text.origin);
       input.feed.emplace(std::move(text), recognizer, plan_, budget_);

@@ -3,7 +3,7 @@
 // A piece of input is read, then framed into a chunk of whole records, then consumed. Only framing is in
 // order. No thread has a role: each does the most urgent step that is possible, and none waits while there is
 // other work. So a plain file is read and counted in one core's cache, while a compressed file or an archive
-// keeps one thread unpacking without a break and the others counting.
+// keeps one thread unpacking without a break and the others counting, or unpacking the blocks ahead.
 #pragma once
 
 #include <condition_variable>
@@ -62,7 +62,7 @@ class Reader {
   };
 
   struct Action {
-    enum class Kind { none, frame, read, consume, open } kind = Kind::none;
+    enum class Kind { none, frame, read, consume, open, unpack } kind = Kind::none;
     OpenInput* input = nullptr;
   };
 
@@ -79,6 +79,7 @@ class Reader {
   void consume(const Consumer& consumer, ThreadState& thread);
   void unlocked(ThreadState& thread, const auto& action);
   void retire_finished_inputs();
+  void wake_one();
 
   Sources& sources_;
   Opener opener_;
@@ -86,6 +87,7 @@ class Reader {
   Budget& budget_;
   Block buffer_memory_;
   Omissions omissions_;
+  UnpackQueue unpack_queue_;
 
   std::mutex mutex_;  // Guards all that follows.
   std::condition_variable work_available_;

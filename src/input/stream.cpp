@@ -35,15 +35,18 @@ size_t Stream::fill(std::span<char> into) {
   return filled;
 }
 
-void Stream::look_further(size_t size) {
-  if (begin_ != 0) std::memmove(ahead_.data(), ahead_.data() + begin_, end_ - begin_);
-  end_ -= std::exchange(begin_, 0);
-  ahead_.resize(size + kPadding);
+void Stream::look_further(size_t size, size_t wanted) {
+  // Many bytes are moved only for lack of room, since a pipe may add few at a time.
+  if (end_ - begin_ < kMiB || begin_ + size + kPadding > ahead_.size()) {
+    if (begin_ != 0) std::memmove(ahead_.data(), ahead_.data() + begin_, end_ - begin_);
+    end_ -= std::exchange(begin_, 0);
+    ahead_.resize(std::max(size, wanted) + kPadding);
+  }
   end_ += pull({ahead_.data() + end_, ahead_.size() - kPadding - end_});
 }
 
 std::string_view Stream::peek(size_t size, size_t wanted) {
-  while (end_ - begin_ < size && !ended_) look_further(std::max(size, wanted));
+  while (end_ - begin_ < size && !ended_) look_further(size, wanted);
   return begin_ == end_ ? kMissing : std::string_view(ahead_.data() + begin_, end_ - begin_);
 }
 

@@ -43,7 +43,7 @@ class Stream {
   virtual size_t produce(std::span<char> into) = 0;
 
   size_t pull(std::span<char> into);
-  void look_further(size_t size);
+  void look_further(size_t size, size_t wanted = 0);
 
   Block ahead_;
   size_t begin_ = 0;

@@ -6,9 +6,10 @@
 
 namespace tallyho::input {
 
-Texts::Texts(Sources& sources, size_t index, const Decoding& decoding, Budget& budget)
+Texts::Texts(Sources& sources, size_t index, const Decoding& decoding, Budget& budget, UnpackQueue* queue)
     : decoding_(decoding),
       budget_(budget),
+      queue_(queue),
       memory_(std::make_shared<CodecMemory>(budget, decoding.codec_memory)),
       index_(index),
       latest_number_(index),
@@ -23,7 +24,9 @@ Texts::Texts(Sources& sources, size_t index, const Decoding& decoding, Budget& b
 bool Texts::next(const std::function<void(Text)>& take, Omissions& omissions) {
   while (std::optional<Text> text = next_undecoded(omissions)) {
     const Origin origin = text->origin;
-    TextDecoder decoder(std::move(text->stream), origin, decoding_, memory_, budget_);
+    // A later range reads only the head of what is compressed.
+    TextDecoder decoder(std::move(text->stream), origin, decoding_, memory_, budget_,
+                        origin.starts_in_mid_file() ? nullptr : queue_);
     if (std::unique_ptr<Stream> archive = decoder.archive()) {
       // An archive cannot be split, so it belongs to the range that begins at 0.
       if (origin.starts_in_mid_file()) return false;

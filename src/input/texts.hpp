@@ -23,8 +23,9 @@ class Texts {
   // An archive can be made to hold itself, so there has to be a limit.
   static constexpr size_t kDeepest = 4;
 
-  // `decoding` must outlive it.
-  Texts(Sources& sources, size_t index, const Decoding& decoding, Budget& budget);
+  // `decoding` and any `queue` must outlive it and its texts.
+  Texts(Sources& sources, size_t index, const Decoding& decoding, Budget& budget,
+        UnpackQueue* queue = nullptr);
 
   // Hands the next text to `take`, or returns false if none is left. The one before must not be read any
   // more. Where the decoder or `take` finds an optional text Unsuitable, the one after it is tried.
@@ -37,6 +38,7 @@ class Texts {
 
   const Decoding& decoding_;
   Budget& budget_;
+  UnpackQueue* queue_;
   std::shared_ptr<CodecMemory> memory_;
   std::optional<Text> input_;  // Until it is taken.
   size_t index_;

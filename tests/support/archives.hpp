@@ -51,14 +51,30 @@ inline std::string xz(std::string text) {
   return out.substr(0, size);
 }
 
-// The window is 800 kB.
-inline std::string bzip2(std::string text) {
+// With each block's size in its header.
+inline std::string xz_in_blocks(std::string text, size_t block_size) {
+  std::string out = room_to_compress(text);
+  const lzma_mt options{.threads = 1, .block_size = block_size, .preset = 0, .check = LZMA_CHECK_CRC64};
+  lzma_stream stream{
+      .next_in = bytes_of(text), .avail_in = text.size(), .next_out = bytes_of(out), .avail_out = out.size()};
+  EXPECT_EQ(lzma_stream_encoder_mt(&stream, &options), LZMA_OK);
+  EXPECT_EQ(lzma_code(&stream, LZMA_FINISH), LZMA_STREAM_END);
+  out.resize(stream.total_out);
+  lzma_end(&stream);
+  return out;
+}
+
+// A block has up to 100 kB for each level.
+inline std::string bzip2_at_level(std::string text, int level) {
   std::string out = room_to_compress(text);
   auto size = static_cast<unsigned>(out.size());
-  EXPECT_EQ(
-      BZ2_bzBuffToBuffCompress(out.data(), &size, text.data(), static_cast<unsigned>(text.size()), 2, 0, 0),
-      BZ_OK);
+  EXPECT_EQ(BZ2_bzBuffToBuffCompress(out.data(), &size, text.data(), static_cast<unsigned>(text.size()),
+                                     level, 0, 0),
+            BZ_OK);
   return out.substr(0, size);
 }
+
+// The window is 1 MB.
+inline std::string bzip2(std::string text) { return bzip2_at_level(std::move(text), 2); }
 
 }  // namespace tallyho::testing
