@@ -77,7 +77,8 @@ class Targets:
         return replace(self.log, question=question)
 
     def cases(self) -> Iterator[Case]:
-        for group in (self.counting, self.budgets, self.formats, self.measures, self.costs, self.reuse, self.scaling):
+        groups = self.counting, self.budgets, self.formats, self.blocks, self.measures, self.costs, self.reuse
+        for group in (*groups, self.scaling):
             yield from (replace(case, name=f"{group.__name__}/{case.name}") for case in group())
 
     def counting(self) -> Iterator[Case]:
@@ -129,6 +130,22 @@ class Targets:
             yield Case(name, self.ours(self.log, "", packed), Goal.TIME, 1.1, (plain(check, check, packed),), witness)
         rotated = self.ours(self.log, "", *(log.part(f"log.{n}.gz", n, 8, "gzip") for n in range(1, 9)))
         yield Case("rotated", rotated, Goal.SPEEDUP, 1.3, named(self.ours(self.log, "", gzip), "one .gz file"))
+
+    def blocks(self) -> Iterator[Case]:
+        """Compressed files whose parts are independent."""
+        log, witness = self.log.input, (duckdb(self.log),)
+        for name, packed, check, bound in (
+            ("bzip2", log.filtered("log.bz2", "lbzip2"), "lbzip2 -t", 1.15),
+            ("xz", log.filtered("log.xz", "xz -1 -T2 --block-size=8M"), "xz -T0 -t", 1.2),
+        ):
+            yield Case(name, self.ours(self.log, "", packed), Goal.TIME, bound, (plain(check, check, packed),), witness)
+        for name, suffix, whole, in_parts, bound in (
+            ("zstd", "zst", "zstd", "pzstd -q", 0.75),
+            ("gzip", "gz", "gzip", "split -b 4MB --filter=gzip", 0.8),
+        ):
+            one = named(self.ours(self.log, "", log.filtered(f"log.{suffix}", whole)), "one member")
+            many = self.ours(self.log, "", log.filtered(f"log-members.{suffix}", in_parts))
+            yield Case(name, many, Goal.TIME, bound, one)
 
     def measures(self) -> Iterator[Case]:
         before, after = (self.log.input.part(f"log-half-{n}.log", n, 2) for n in (1, 2))
