@@ -47,6 +47,10 @@ constexpr auto kFlags = std::to_array<Flag>({
                "field that a record lacks is the empty key. By default the key is the whole line; with a "
                "measure or --every, there is no key.",
      .common = true, .apply = add_keys},
+    {.name = "each",
+     .summary = "rank each field of -k by itself, or every field",
+     .detail = "All in one pass. A row is the count, any measures, the field's name and the value.",
+     .common = true, .apply = [](C c, V) { c.query.each = true; }},
     {.name = "tokens",
      .summary = "count each run of bytes between white space",
      .detail = "With -k, split that field.",

@@ -19,6 +19,10 @@ void check_spreadable(const Command& command) {
       refuse(given.arguments[0] + " cannot be given to a job on many machines");
     }
   }
+  const Query& query = command.query;
+  if (query.each && query.keys.empty() && !query.regex && !query.like) {
+    refuse("--each needs -k in a job on many machines, since each machine sees only some of the fields");
+  }
   if (std::ranges::count(command.inputs, "-", &Input::path) != 0) {
     refuse("a job on many machines cannot read standard input; name files, folders or URLs");
   }

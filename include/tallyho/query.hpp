@@ -94,6 +94,7 @@ struct Query {
   bool patterns = false;
   std::optional<std::string> like;
   Field message;
+  bool each = false;
 
   std::string stop;  // The keys to leave out, one a line. See stop_list.hpp.
   bool all_matches = false;

@@ -25,6 +25,10 @@ struct Header {
   // such as "$". Empty for counts and plain numbers. A column of "time" holds ISO 8601 in place of numbers.
   // One of "rate" holds shares from 0 to 1.
   std::vector<std::string> units;
+  // Under `each` the keys are a field's name, which is the group, and its value. `total` then has every
+  // record this many times, once for each field. It is 1 where words are counted, which differ from field to
+  // field.
+  size_t repeats = 1;
 };
 
 // The views last until the call that received the row returns.

@@ -17,9 +17,10 @@ struct CompiledQuery {
   }
 
   const saved::Subject subject;
-  const select::Projection projection{subject.query};
+  const select::Projection projection{subject.query, subject.fields};
   const aggregate::Measures measures{subject.query.measures, subject.compared || subject.is_split()};
-  const rank::Ordering ordering{subject.query, measures, projection.key_names, projection.has_key()};
+  const rank::Ordering ordering{subject.query, measures, projection.key_names, projection.has_key(),
+                                projection.each_names};
 };
 
 }  // namespace tallyho::engine

@@ -2,6 +2,7 @@
 
 #include "base/fail.hpp"
 #include "counting/sort_aggregation.hpp"
+#include "engine/field_search.hpp"
 #include "engine/own_output.hpp"
 #include "engine/planner.hpp"
 #include "engine/scan.hpp"
@@ -34,11 +35,17 @@ class QueryRun {
     // Saved leaders may yet turn out to be a comparison.
     const bool sorts_a_comparison = rank::is_column_of_comparison(query.order.sort);
     if (!is_blank && !sorts_a_comparison) query_.emplace(subject);
-    sources_.emplace(inputs, context_.budget(), context_.monitor(), is_blank, excludes);
+    sources_.emplace(inputs, context_.budget(), context_.monitor(), is_blank || needs_field_search(query),
+                     excludes);
     context_.set_aside(sources_->memory());
 
     if (sources_->survey().saved) {
       subject = saved::adopt_first(*sources_, std::move(subject), context_.budget());
+      query_.reset();
+    } else if (needs_field_search(query)) {
+      FoundFields found = find_fields(*sources_, query.reading, context_.budget());
+      subject.fields = std::move(found.fields);
+      first_notes_ = std::move(found.notes);
       query_.reset();
     }
     if (!query_) query_.emplace(std::move(subject));
@@ -95,6 +102,7 @@ class QueryRun {
     });
 
     totals_ = scan.totals();
+    totals_.add({.notes = first_notes_});
     if (scope_ == Scope::whole && totals_.records == 0) reader.omissions().fail_if_fields_lacked();
     std::ranges::move(reader.omissions().take_notes(), std::back_inserter(totals_.notes));
     summary_.records = totals_.records;
@@ -150,6 +158,7 @@ class QueryRun {
   std::optional<CompiledQuery> query_;
   std::optional<input::Sources> sources_;
   MemoryPlan plan_;
+  std::vector<std::string> first_notes_;
   Totals totals_;
   std::vector<std::string> units_;
   saved::Lineage lineage_;

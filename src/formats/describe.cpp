@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "base/fail.hpp"
+#include "formats/every_field.hpp"
 #include "formats/head_records.hpp"
 #include "formats/recognize.hpp"
 
@@ -108,8 +109,7 @@ FieldList list_names(const FieldSampler& sample, const Layout& layout) {
 
 FieldList describe(const Reading& reading, std::string_view name, std::string_view head, HeadEnd end,
                    Budget& budget) {
-  const Request request{.reading = reading, .needs_time = true, .most_names = SIZE_MAX};
-  const std::unique_ptr<Layout> layout = recognize(request, name, head, end);
+  const std::unique_ptr<Layout> layout = recognize(listing_request(reading), name, head, end);
   if (layout == nullptr || !Head{head, end}.lines()) return {};
 
   const Head start{head, end};

@@ -28,6 +28,7 @@ struct FieldRef {
   std::string name;
   bool takes_first = false;  // Of two columns with the name, where a later header has two. Else that fails.
   bool reads_on = false;     // It is the time, by number, and takes in the fields that the time spans.
+  bool optional = false;     // An input may lack it. Then it is missing in all records.
 
   bool is_time() const { return number == 0 && name.empty(); }
   bool operator==(const FieldRef&) const = default;

@@ -2,6 +2,7 @@
 
 #include "base/fail.hpp"
 #include "formats/access/log_syntax.hpp"
+#include "formats/every_field.hpp"
 #include "formats/guess.hpp"
 #include "formats/log_layout.hpp"
 #include "formats/name_match.hpp"
@@ -26,7 +27,7 @@ std::unique_ptr<Layout> layout_for(const Request& request, std::string_view name
 // Asks for each name of the message that the input may have. One that has none is read as `plain` says.
 std::unique_ptr<Layout> with_message(std::unique_ptr<Layout> plain, Request request, std::string_view name,
                                      const Head& head) {
-  Request listing{.reading = request.reading, .needs_time = true, .most_names = SIZE_MAX};
+  Request listing = listing_request(request.reading);
   if (request.has_names()) listing.reading.format = plain->type->format();
   std::unique_ptr<Layout> listed;
   try {
@@ -46,6 +47,24 @@ std::unique_ptr<Layout> with_message(std::unique_ptr<Layout> plain, Request requ
   if (request.fields.size() == asked) return plain;
   request.reading.format = type.format();
   return layout_for(request, name, head);
+}
+
+std::unique_ptr<Layout> whole_layout(const Request& request, std::string_view name, const Head& head) {
+  std::unique_ptr<Layout> layout = layout_for(request, name, head);
+  if (!layout || !request.needs_message) return layout;
+  return with_message(std::move(layout), request, name, head);
+}
+
+std::unique_ptr<Layout> layout_with_optional_fields(const Request& request, std::string_view name,
+                                                    const Head& head) {
+  const std::unique_ptr<Layout> listed = layout_for(listing_request(request.reading), name, head);
+  if (!listed || !head.lines()) return nullptr;
+  if (first_line_of(*head.lines()).empty()) return whole_layout(request, name, head);
+  std::unique_ptr<Layout> layout = whole_layout(fit_request(request, *listed), name, head);
+  if (std::optional<std::string> note = note_on_other_fields(request, *listed); note && layout) {
+    layout->notes.push_back(std::move(*note));
+  }
+  return layout;
 }
 
 }  // namespace
@@ -71,9 +90,9 @@ std::unique_ptr<Layout> recognize(const Request& request, std::string_view name,
                                   HeadEnd end) {
   try {
     const Head start{head, end};
-    std::unique_ptr<Layout> layout = layout_for(request, name, start);
-    if (!layout || !request.needs_message) return layout;
-    return with_message(std::move(layout), request, name, start);
+    return std::ranges::any_of(request.fields, &FieldRef::optional)
+               ? layout_with_optional_fields(request, name, start)
+               : whole_layout(request, name, start);
   } catch (const Error& error) {
     throw Error(error.kind(), concat(name, ": ", error.what()));
   }

@@ -246,13 +246,13 @@ void Sources::close() {
   for (Snapshot& snapshot : snapshots_) snapshot.pin = {};
 }
 
+std::unique_ptr<Stream> Sources::preview(size_t index) {
+  if (!is_pipe(index)) return open(index);
+  return index == first_pipe_index_ ? std::make_unique<Preview>(*first_pipe_, budget_) : nullptr;
+}
+
 std::string Sources::head(size_t index, size_t size) {
-  std::unique_ptr<Stream> raw;
-  if (index == first_pipe_index_) {
-    raw = std::make_unique<Preview>(*first_pipe_, budget_);
-  } else {
-    raw = open(index);
-  }
+  std::unique_ptr<Stream> raw = preview(index);
   const std::string name = name_of(inputs()[index]);
   const auto memory = std::make_shared<CodecMemory>(budget_, budget_.available());
   Unpacker(name, Block::page_size(), memory, budget_).unpack(raw);

@@ -54,6 +54,9 @@ class Sources {
 
   // Threads may open different inputs at once. A pipe can be opened only once.
   std::unique_ptr<FileStream> open(size_t index);
+  // The same, but a pipe's bytes stay unread, and are held in memory. Null for any pipe but the first.
+  std::unique_ptr<Stream> preview(size_t index);
+  bool is_pipe(size_t index) const { return snapshots_[index].is_pipe(); }
   // Up to `size` of the first unpacked bytes of a file or of the first pipe, which stay unread. Those of an
   // archive are its first member's.
   std::string head(size_t index, size_t size);

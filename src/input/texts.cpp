@@ -5,21 +5,29 @@
 #include "base/fail.hpp"
 
 namespace tallyho::input {
+namespace {
+
+Text open_text(Sources& sources, size_t index) {
+  std::unique_ptr<FileStream> raw = sources.open(index);
+  FileStream* const file = raw.get();
+  return {Origin::of(sources[index], index, index, file->changed()), std::move(raw), file};
+}
+
+}  // namespace
 
 Texts::Texts(Sources& sources, size_t index, const Decoding& decoding, Budget& budget, UnpackQueue* queue)
+    : Texts(open_text(sources, index), sources.size(), decoding, budget, queue) {}
+
+Texts::Texts(Text input, size_t inputs, const Decoding& decoding, Budget& budget, UnpackQueue* queue)
     : decoding_(decoding),
       budget_(budget),
       queue_(queue),
       memory_(std::make_shared<CodecMemory>(budget, decoding.codec_memory)),
-      index_(index),
-      latest_number_(index),
-      inputs_(sources.size()) {
-  const Input input = sources[index];
-  is_baseline_ = input.baseline;
-  std::unique_ptr<FileStream> raw = sources.open(index);
-  FileStream* const file = raw.get();
-  input_ = Text{Origin::of(input, index, index, file->changed()), std::move(raw), file};
-}
+      input_(std::move(input)),
+      index_(input_->origin.index),
+      latest_number_(index_),
+      is_baseline_(input_->origin.baseline),
+      inputs_(inputs) {}
 
 bool Texts::next(const std::function<void(Text)>& take, Omissions& omissions) {
   while (std::optional<Text> text = next_undecoded(omissions)) {
@@ -70,6 +78,20 @@ std::optional<Text> Texts::next_undecoded(Omissions& omissions) {
 Origin Texts::next_origin(std::string name, std::optional<int64_t> changed) {
   latest_number_ += inputs_;
   return {index_, latest_number_, std::move(name), changed, is_baseline_, true};
+}
+
+void preview_texts(Sources& sources, const Reading& reading, Budget& budget,
+                   const std::function<void(const Text&)>& visit) {
+  const Decoding decoding{reading, 16 * kKiB, budget.available()};
+  Omissions omissions;  // The run will meet and report them.
+  for (size_t index = 0; index < sources.size(); ++index) {
+    std::unique_ptr<Stream> raw = sources.preview(index);
+    if (!raw) continue;
+    Texts texts({Origin::of(sources[index], index, index, {}), std::move(raw)}, sources.size(), decoding,
+                budget);
+    while (texts.next(visit, omissions) && !sources.is_pipe(index)) {
+    }
+  }
 }
 
 }  // namespace tallyho::input

@@ -26,6 +26,8 @@ class Texts {
   // `decoding` and any `queue` must outlive it and its texts.
   Texts(Sources& sources, size_t index, const Decoding& decoding, Budget& budget,
         UnpackQueue* queue = nullptr);
+  // The same, with `input` in place of what the sources would open.
+  Texts(Text input, size_t inputs, const Decoding& decoding, Budget& budget, UnpackQueue* queue = nullptr);
 
   // Hands the next text to `take`, or returns false if none is left. The one before must not be read any
   // more. Where the decoder or `take` finds an optional text Unsuitable, the one after it is tried.
@@ -47,5 +49,10 @@ class Texts {
   size_t inputs_;
   std::vector<std::unique_ptr<Archive>> archives_;  // Each but the first is a member of the one before.
 };
+
+// Shows `visit` the texts that a run will read, and leaves them unread. Of pipes, which must be held in
+// memory as far as they are looked at, it shows only the first text of the first.
+void preview_texts(Sources& sources, const Reading& reading, Budget& budget,
+                   const std::function<void(const Text&)>& visit);
 
 }  // namespace tallyho::input

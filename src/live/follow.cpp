@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "base/fail.hpp"
+#include "engine/field_search.hpp"
 #include "engine/memory_plan.hpp"
 #include "engine/scan.hpp"
 #include "live/notes.hpp"
@@ -44,7 +45,14 @@ KnownInputs survey_inputs(const Query& query, const InputList& inputs, engine::E
   known.most_names = inputs.size() - files.size() + sources.size() + (has_folder ? new_names : 0);
   input::Sources::Survey& survey = known.survey;
   if (survey.saved) {
-    known.subject.query = saved::adopt_first(sources, known.subject, context.budget()).query;
+    const saved::Subject adopted = saved::adopt_first(sources, known.subject, context.budget());
+    known.subject.query = adopted.query;
+    known.subject.fields = adopted.fields;
+  } else if (engine::needs_field_search(query)) {
+    known.subject.fields = engine::find_fields(sources, query.reading, context.budget()).fields;
+    if (known.subject.fields.empty()) {
+      fail_usage("--each with --follow needs a file that shows the fields already; or name them with -k");
+    }
   }
 
   // Plan as for a pipe, whose length is unknown. If some inputs could not be looked at, plan as for two: the

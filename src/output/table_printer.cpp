@@ -36,6 +36,7 @@ class TablePrinter final : public RowSink {
     if (drawn_ < header.units.size() && header.units[drawn_] == kTime) drawn_ = 0;  // A time has no length.
     compared_ = header.compared;
     total_ = header.total;
+    repeats_ = header.repeats;
     shown_ = 0;
     streaming_ = false;
   }
@@ -61,6 +62,7 @@ class TablePrinter final : public RowSink {
     const uint64_t not_shown = total_ - shown_;
     std::string footer = concat(with_commas(total_), " in all, ", with_commas(not_shown), " not shown");
     if (not_shown > 0) footer += concat(" (", share_text(not_shown, total_), ')');
+    if (repeats_ > 1) footer = concat(with_commas(total_ / repeats_), " in each of ", repeats_, " fields");
     styled(kFaint, [&] { out_.put(footer); });
     out_.put('\n');
     out_.flush();
@@ -108,7 +110,8 @@ class TablePrinter final : public RowSink {
         return put_figure(figure_in(column.unit, row.numbers[column.index]), column, "");
       case TableColumn::Kind::change:
         return put_figure(figure_in(column.unit, row.numbers[0], true), column, direction(row));
-      case TableColumn::Kind::share: return put_figure({share_text(row.count, total_)}, column, kFaint);
+      case TableColumn::Kind::share:
+        return put_figure({share_text(row.count, total_ / repeats_)}, column, kFaint);
       case TableColumn::Kind::trend:
         return put_figure({trend_text(approximate(row.numbers[1]), approximate(row.numbers[2]))}, column,
                           direction(row));
@@ -179,6 +182,7 @@ class TablePrinter final : public RowSink {
   bool compared_ = false;
   bool streaming_ = false;
   uint64_t total_ = 0;
+  size_t repeats_ = 1;
   uint64_t shown_ = 0;
 };
 

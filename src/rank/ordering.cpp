@@ -22,15 +22,17 @@ bool is_column_of_comparison(std::string_view name) {
 }
 
 Ordering::Ordering(const Query& query, const aggregate::Measures& measures,
-                   std::vector<std::string> key_names, bool has_key)
+                   std::vector<std::string> key_names, bool has_key, std::vector<std::string> field_names)
     : measures_(measures),
       layout_(measures.final_layout()),
+      field_names_(std::move(field_names)),
       reverse_(query.order.reverse),
       top_(query.order.top),
       min_count_(query.order.min_count) {
   header_.keys = std::move(key_names);
   header_.timed = query.every.has_value();
-  header_.grouped = header_.timed || !query.per.empty();
+  header_.grouped = header_.timed || !query.per.empty() || query.each;
+  if (query.each && query.split == Split::none && query.ngrams == 0) header_.repeats = field_names_.size();
   header_.compared = measures.is_compared();
   if (header_.compared && header_.timed) {
     fail_usage(query.vs_before.empty() ? "--vs" : "--vs-before",

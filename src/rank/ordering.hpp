@@ -14,9 +14,10 @@ bool is_column_of_comparison(std::string_view name);
 // A result's columns, and the order of its rows. It reads final entries, which have its layout().
 class Ordering {
  public:
-  // `key_names` has the group first. Throws a usage error for a column to sort by that does not exist.
+  // `key_names` has the group first, and `field_names` are those of --each. Throws a usage error for a column
+  // to sort by that does not exist.
   Ordering(const Query& query, const aggregate::Measures& measures, std::vector<std::string> key_names,
-           bool has_key);
+           bool has_key, std::vector<std::string> field_names = {});
 
   const Header& header() const { return header_; }
   const aggregate::Measures& measures() const { return measures_; }
@@ -29,6 +30,8 @@ class Ordering {
 
   // Whether the first key field is a group, within which the rest ranks.
   bool has_groups() const { return has_groups_; }
+  // Under --each, the names of the groups, whose key field is a place among these.
+  const std::vector<std::string>& field_names() const { return field_names_; }
   // In each group.
   uint64_t top() const { return top_; }
   bool keys_descend() const { return keys_descend_; }
@@ -64,6 +67,7 @@ class Ordering {
   const aggregate::Measures& measures_;
   StateLayout layout_;
   Header header_;
+  std::vector<std::string> field_names_;
   std::vector<Column> columns_;
   std::optional<Column> ranked_by_;
   bool reverse_;

@@ -33,6 +33,7 @@ class RowMaker final : public EntrySink {
         if (std::exchange(previous_bucket_, bucket) != bucket) time_ = format_time(bucket);
         keys_[0] = time_;
       }
+      if (!ordering_.field_names().empty()) keys_[0] = ordering_.field_names().at(place_of_field(keys_[0]));
       send(entries[i]);
     }
   }

@@ -35,6 +35,8 @@ void members(auto& visit, Subject& s) {
   visit.tagged(3, q.message);
   visit.tagged(4, q.reading.time_format);
   visit.tagged(5, q.vs_before);
+  visit.tagged(6, q.each);
+  visit.tagged(7, s.fields);
   visit.tagged(10, q.stop);
   visit.tagged(11, q.all_matches);
 }
@@ -234,6 +236,7 @@ std::string differences(const Query& a, const Query& b) {
     if (one != other) (options += options.empty() ? "" : ", ") += option;
   };
   compare("-k", a.keys, b.keys);
+  compare("--each", a.each, b.each);
   compare("--words or --tokens", a.split, b.split);
   compare("--ngrams", a.ngrams, b.ngrams);
   compare("-e", a.regex, b.regex);

@@ -24,9 +24,10 @@ constexpr size_t kLargestBlock = 16 * kKiB;
 
 // What a saved result is a result of.
 struct Subject {
-  Query query;            // Its order matters only to leaders.
-  bool leaders = false;   // It holds final entries, and only those that could be shown.
-  bool compared = false;  // Of leaders: they were compared with the inputs of --vs.
+  Query query;                // Its order matters only to leaders.
+  bool leaders = false;       // It holds final entries, and only those that could be shown.
+  bool compared = false;      // Of leaders: they were compared with the inputs of --vs.
+  std::vector<Field> fields;  // Those that the inputs were found to have, for --each without -k.
 
   // Whether the entries that it is saved with hold both sides, even if they are not leaders.
   bool is_split() const { return !query.vs_before.empty(); }

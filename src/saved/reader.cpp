@@ -136,6 +136,7 @@ Subject adopt_first(input::Sources& sources, Subject asked, const Budget& budget
     asked.query.reading.strict = given.reading.strict;
     if (!given.reading.encoding.empty()) asked.query.reading.encoding = given.reading.encoding;
   }
+  asked.fields = found.fields;
   asked.leaders = found.leaders;
   if (found.leaders) asked.compared = found.compared;
   return asked;
@@ -218,6 +219,10 @@ void BlockReader::check_subject(Subject subject, const std::string& name, bool b
   if (found != wanted) {
     fail(name, " was saved with a different query (it differs in ", differences(found, wanted), ')',
          wanted == Query{} ? "; for it to bring its own, name it first" : "");
+  }
+  if (subject.fields != expected_.fields) {
+    fail(name,
+         " was saved from inputs with other fields; to merge results of --each, save them with the same -k");
   }
   if (baseline && subject.leaders) {
     fail(name, ": saved leaders lack the other keys, so they cannot be a baseline");

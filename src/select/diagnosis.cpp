@@ -69,8 +69,8 @@ bool kept_none(const FilterTotals& filter) { return filter.tested != 0 && filter
 
 void check_fields_seen(const formats::Request& request, const Totals& totals) {
   for (size_t i = 0; i < request.fields.size(); ++i) {
-    if ((totals.fields_seen & field_bit(i)) != 0) continue;
     const formats::FieldRef& field = request.fields[i];
+    if (field.optional || (totals.fields_seen & field_bit(i)) != 0) continue;
     if (field.is_time()) fail("no record has a time; name its field with --time");
     if (field.number == 0) {
       const bool looks_like_list = field.name.find(" in ") != std::string::npos;

@@ -18,8 +18,10 @@ constexpr Column kNoKeys = [] {
   return keys;
 }();
 
-// A time bucket is never rewritten.
-size_t first_text_field(const Projection& projection) { return projection.every ? 1 : 0; }
+// Neither a time bucket nor the place of a field is ever rewritten.
+size_t first_text_field(const Projection& projection) {
+  return projection.every || !projection.each_columns.empty() ? 1 : 0;
+}
 
 size_t fields_to_fold(const Projection& projection) {
   return projection.folder ? projection.keys.size() - first_text_field(projection) -
@@ -128,6 +130,9 @@ std::string_view KeyWriter::replace(std::string_view field, std::string_view pla
 }
 
 void KeyWriter::join(size_t count) {
+  if (!projection_.each_columns.empty()) {
+    return join_to_group(slice_[0][0], {slice_[1].data(), count}, slice_[0].data(), scratch_);
+  }
   for (size_t row = 0; row < count; ++row) {
     for (size_t i = 0; i < row_.size(); ++i) row_[i] = slice_[i][row];
     slice_[0][row] = join_key(row_, scratch_);

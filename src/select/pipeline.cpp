@@ -4,6 +4,7 @@
 
 #include "base/lines.hpp"
 #include "select/head_kinds.hpp"
+#include "values/key.hpp"
 
 namespace tallyho::select {
 namespace {
@@ -29,7 +30,8 @@ Pipeline::Pipeline(const Projection& projection, Budget& budget)
       scanner_(projection.request, budget),
       batch_(projection.request.columns(), projection.derived_columns, budget),
       values_(projection.make_value_columns(budget)),
-      keys_(projection, budget, matcher_) {
+      keys_(projection, budget, matcher_),
+      places_(budget) {
   // A literal is searched for in the text itself.
   if (!std::ranges::all_of(projection.patterns(), &text::Pattern::is_literal)) {
     budget.declare(text::ValidCopy::need());
@@ -83,6 +85,16 @@ void Pipeline::process_batch(BatchScope& scope) {
 void Pipeline::process_rows(BatchScope& scope) {
   for (const auto& step : steps_) step->apply(batch_, scope);
   scope.wants_samples &= batch_.size() == 0;
+  if (projection_.each_columns.empty()) return write_keys();
+  places_.clear();
+  for (size_t place = 0; place < projection_.each_columns.size(); ++place) {
+    std::fill_n(batch_[projection_.keys[0]].begin(), batch_.size(), place_field(place, places_));
+    key_columns_[1] = &batch_[projection_.each_columns[place]];
+    write_keys();
+  }
+}
+
+void Pipeline::write_keys() {
   const KeyWriter::Rows rows{key_columns_, values_, batch_.parsed.records, batch_.size()};
   words_ ? words_->write(rows) : keys_.write(rows);
 }

@@ -28,6 +28,7 @@ class Pipeline {
  private:
   void process_batch(BatchScope& scope);
   void process_rows(BatchScope& scope);
+  void write_keys();
   void process_words(const input::Chunk& chunk, ChunkReport& report);
 
   const Projection& projection_;
@@ -42,6 +43,7 @@ class Pipeline {
   KeyWriter keys_;
   std::optional<WordWriter> words_;
   std::vector<const Column*> key_columns_;
+  Arena places_;  // Of the fields of --each.
   bool has_kept_rows_ = false;
 };
 

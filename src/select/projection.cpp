@@ -91,6 +91,10 @@ class ProjectionBuilder {
     if (query_.every && !query_.per.empty()) {
       fail_usage("--per and --every both make groups; give one, and name the other field with -k");
     }
+    if (query_.each && (query_.every || !query_.per.empty())) {
+      fail_usage("--each makes a group of each field, so it cannot be given with ",
+                 query_.every ? "--every" : "--per");
+    }
     if (query_.every) {
       add_key(derived(), "time");
       spoken_for_.push_back(*projection_.time);
@@ -102,7 +106,7 @@ class ProjectionBuilder {
     projection_.has_group = !projection_.keys.empty();
   }
 
-  void add_keys() {
+  void add_keys(std::span<const Field> found) {
     const bool splits = query_.split != Split::none || query_.ngrams > 0;
     const bool rewrites = splits || query_.patterns;
     const size_t before = projection_.keys.size();
@@ -115,8 +119,12 @@ class ProjectionBuilder {
         projection_.like->key = column;
       }
     }
-    if (query_.keys.empty()) add_default_keys(rewrites || (query_.measures.empty() && !query_.every));
-    if (splits) add_splitter(projection_.keys.size() - before);
+    for (const Field& field : found) add_key(optional(field), unquoted(field));
+    if (query_.keys.empty() && found.empty()) {
+      add_default_keys(rewrites || query_.each || (query_.measures.empty() && !query_.every));
+    }
+    if (splits) add_splitter(query_.each ? 1 : projection_.keys.size() - before);
+    if (query_.each) take_keys_in_turn();
     if (splits && query_.patterns) fail_usage("choose one of --patterns, --words, --tokens and --ngrams");
     projection_.counts_patterns = query_.patterns;
     if (!query_.message.empty() && !projection_.message) {
@@ -184,6 +192,13 @@ class ProjectionBuilder {
 
   ColumnRef requested(const formats::FieldRef& field) {
     return {ColumnRef::Kind::field, find_or_add(projection_.request.fields, field)};
+  }
+
+  // A field that some input has. Others may lack it, unless a filter or a measure needs it.
+  ColumnRef optional(const Field& written) {
+    formats::FieldRef field = parse_field(written);
+    field.optional = !std::ranges::contains(projection_.request.fields, field);
+    return requested(field);
   }
 
   std::optional<ColumnRef> named_capture(std::string_view name) {
@@ -257,6 +272,12 @@ class ProjectionBuilder {
     projection_.key_names.emplace_back(name);
   }
 
+  void take_keys_in_turn() {
+    projection_.each_columns = std::exchange(projection_.keys, {derived(), projection_.keys[0]});
+    projection_.each_names = std::exchange(projection_.key_names, {"field", "value"});
+    projection_.has_group = true;
+  }
+
   void add_default_keys(bool needs_key) {
     const size_t before = projection_.keys.size();
     if (query_.patterns && (projection_.like || !projection_.regex || named_message())) {
@@ -303,14 +324,14 @@ class ProjectionBuilder {
 
 }  // namespace
 
-Projection::Projection(const Query& query)
+Projection::Projection(const Query& query, std::span<const Field> found)
     : request{query.reading}, folder(query.ignore_case ? std::make_unique<text::CaseFolder>() : nullptr) {
   ProjectionBuilder builder(query, *this);
   builder.add_filters();
   builder.add_time();
   builder.add_measures();
   builder.add_group();
-  builder.add_keys();
+  builder.add_keys(found);
   builder.add_stop_list();
 }
 

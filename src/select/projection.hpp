@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -66,7 +67,8 @@ struct Projection {
   };
 
   // Throws a usage error for a bad field, pattern, filter or percent, or a combination without meaning.
-  explicit Projection(const Query& query);
+  // `found` are the fields of the inputs, for --each without -k.
+  explicit Projection(const Query& query, std::span<const Field> found = {});
 
   // Whether there is a key besides the group.
   bool has_key() const { return keys.size() > (has_group ? 1 : 0); }
@@ -134,6 +136,9 @@ struct Projection {
   std::vector<ColumnRef> keys;  // The group first.
   std::vector<std::string> key_names;
   bool has_group = false;
+  // Of --each. They take turns as the last key field, with their place as the group.
+  std::vector<ColumnRef> each_columns;
+  std::vector<std::string> each_names;
   std::optional<text::Splitter> splitter;  // Of the last key field.
   size_t ngrams = 1;
   bool counts_patterns = false;  // The last key field is a message, and is counted as its shape.

@@ -7,6 +7,7 @@ namespace {
 
 constexpr char kEscape = 1;
 constexpr int64_t kTimeBias = int64_t{1} << 41;
+constexpr size_t kPlacesInAByte = 250;
 
 // Tests eight bytes at a time.
 bool may_need_escapes(std::string_view field) {
@@ -58,6 +59,21 @@ std::string_view join_key(std::span<const std::string_view> fields, Arena& arena
   return arena.commit(copy_padded(to, fields.back()));
 }
 
+void join_to_group(std::string_view group, std::span<const std::string_view> values, std::string_view* keys,
+                   Arena& arena) {
+  size_t size = values.size() * (group.size() + 1);
+  for (const std::string_view value : values) size += value.size();
+  char* to = arena.reserve(size);
+  for (const std::string_view value : values) {
+    char* const start = to;
+    to = copy_padded(to, group);
+    *to++ = 0;
+    to = copy_padded(to, value);
+    *keys++ = {start, to};
+  }
+  arena.commit(to);
+}
+
 void split_key(std::string_view key, std::span<std::string_view> fields, Arena& arena) {
   if (fields.empty()) return;
   for (std::string_view& field : fields.first(fields.size() - 1)) {
@@ -81,6 +97,18 @@ int64_t time_of_field(std::string_view field) {
   int64_t biased = 0;
   for (const char digit : field.substr(0, kTimeFieldSize)) biased = biased << 7 | (digit & 0x7F);
   return biased - kTimeBias;
+}
+
+std::string_view place_field(size_t place, Arena& arena) {
+  const size_t leading = place / kPlacesInAByte;
+  char* const last = std::fill_n(arena.reserve(leading + 1), leading, '\xFF');
+  *last = static_cast<char>(place % kPlacesInAByte + 2);
+  return arena.commit(last + 1);
+}
+
+size_t place_of_field(std::string_view field) {
+  if (field.empty()) return SIZE_MAX;
+  return (field.size() - 1) * kPlacesInAByte + static_cast<uint8_t>(field.back()) - 2;
 }
 
 }  // namespace tallyho

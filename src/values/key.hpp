@@ -15,7 +15,11 @@ namespace tallyho {
 // Joins padded fields.
 std::string_view join_key(std::span<const std::string_view> fields, Arena& arena);
 
-// The inverse, for as many fields as `fields` holds.
+// Makes a key of each padded value, with the same first field, which holds neither 00 nor 01.
+void join_to_group(std::string_view group, std::span<const std::string_view> values, std::string_view* keys,
+                   Arena& arena);
+
+// The inverse of join_key(), for as many fields as `fields` holds.
 void split_key(std::string_view key, std::span<std::string_view> fields, Arena& arena);
 
 // The first of a key's several fields, as encoded and with its end mark.
@@ -26,5 +30,9 @@ inline std::string_view first_key_field(std::string_view key) { return key.subst
 constexpr size_t kTimeFieldSize = 6;
 std::string_view time_field(int64_t seconds, Arena& arena);
 int64_t time_of_field(std::string_view field);
+
+// A place in a list, from 0, as a key field: a byte FF for each 250, and then the rest plus 2.
+std::string_view place_field(size_t place, Arena& arena);
+size_t place_of_field(std::string_view field);
 
 }  // namespace tallyho

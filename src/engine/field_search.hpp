@@ -1,0 +1,25 @@
+// Finds the fields of a query that takes them all, before it is compiled.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "input/sources.hpp"
+#include "tallyho/query.hpp"
+
+namespace tallyho::engine {
+
+// Whether the inputs must tell which fields `each` ranks.
+inline bool needs_field_search(const Query& query) {
+  return query.each && query.keys.empty() && !query.regex && !query.like;
+}
+
+struct FoundFields {
+  std::vector<Field> fields;  // In the order that they were met.
+  std::vector<std::string> notes;
+};
+
+// Those at the start of each file, and of the first pipe, which stays unread.
+FoundFields find_fields(input::Sources& sources, const Reading& reading, Budget& budget);
+
+}  // namespace tallyho::engine

@@ -1,0 +1,27 @@
+// For queries that take every field of their inputs, where the inputs may not all have the same.
+#pragma once
+
+#include <vector>
+
+#include "formats/layout.hpp"
+
+namespace tallyho::formats {
+
+// Asks for no field, and so has a layout list all names.
+inline Request listing_request(const Reading& reading) {
+  return {.reading = reading, .needs_time = true, .most_names = SIZE_MAX};
+}
+
+// The fields that such a layout lists, as a query would write them. A column goes by its number where its
+// name does not tell it from the others. Paths to the elements of arrays are left out, since each would
+// multiply the records.
+std::vector<Field> listed_fields(const Layout& listed);
+
+// The request for the input that `listed` describes: its format is settled, and the optional fields that it
+// cannot have are missing in every record. Throws an Error if it has none of them.
+Request fit_request(Request request, const Layout& listed);
+
+// For the user, if the input has a field that the request does not ask for.
+std::optional<std::string> note_on_other_fields(const Request& request, const Layout& listed);
+
+}  // namespace tallyho::formats
