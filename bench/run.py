@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Protocol, TypeVar
 
 import corners
+import log_targets
 import memory
 import race
 import report
@@ -97,7 +98,8 @@ def main(arguments: argparse.Namespace) -> bool:
     if not (arguments.only_tallyho or arguments.list):
         tools.install_peers()
     if arguments.command == "race":
-        return race.race(choose(Targets(data, programs).cases(), arguments), stopwatch)
+        targets = Targets(data, programs)
+        return race.race(choose([*targets.cases(), *log_targets.cases(targets)], arguments), stopwatch)
     return corners.corners(choose(corners.cells(data, arguments.samples, programs), arguments), stopwatch)
 
 
