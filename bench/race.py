@@ -5,8 +5,12 @@ from collections.abc import Iterable
 
 import report
 from inputs import MIB
-from measure import Result, RunError, Stopwatch
+from measure import Result, Run, RunError, Stopwatch
 from targets import Case, Goal
+
+
+def size_of(run: Run) -> int:
+    return sum(file.path.stat().st_size for file in run.inputs)
 
 
 def figure(case: Case, ours: Result, rival: Result | None) -> float | None:
@@ -15,11 +19,13 @@ def figure(case: Case, ours: Result, rival: Result | None) -> float | None:
         case Goal.MEBIBYTES, _:
             return ours.memory / MIB
         case Goal.DISK, _:
-            return ours.disk / sum(file.path.stat().st_size for file in case.ours.inputs)
+            return ours.disk / size_of(case.ours)
         case Goal.SPEEDUP, Result():
             return rival.seconds / ours.seconds
         case Goal.TIME, Result():
             return ours.seconds / rival.seconds
+        case Goal.TIME_PER_BYTE, Result():
+            return ours.seconds / size_of(case.ours) / (rival.seconds / size_of(case.rivals[0]))
         case Goal.MEMORY, Result():
             return ours.memory / rival.memory
     return None

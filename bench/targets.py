@@ -1,5 +1,6 @@
 """Every target for speed and memory, as data."""
 
+import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import Enum
@@ -19,12 +20,22 @@ COSTS = {
     "every": 2.5, "since": 2.5, "per": 3, "regex": 4, "distinct": 8, "percentile": 8,
 }  # fmt: skip
 
+# awk programs that make one array of JSON Lines.
+JSON_ARRAYS = {
+    "json-array": r'{ printf "%s%s", NR == 1 ? "[" : ",", $0 } END { print "]" }',
+    "json-indented": (
+        r'{ gsub(/,"/, ",\n    \""); gsub(/":/, "\": "); gsub(/\{"/, "{\n    \""); gsub(/\}/, "\n  }");'
+        r' printf "%s\n  %s", NR == 1 ? "[" : ",", $0 } END { print "\n]" }'
+    ),
+}
+
 
 class Goal(Enum):
     """What a case's bound limits. The value is how the target is written."""
 
     SPEEDUP = "at least {}x as fast"
     TIME = "at most {}x the time"
+    TIME_PER_BYTE = "at most {}x the time for each byte"
     MEMORY = "at most {}x the memory"
     MEBIBYTES = "at most {} MiB"
     DISK = "disk at most {}x the input"
@@ -119,6 +130,10 @@ class Targets:
         for name, file, layout, bound in (("csv", "table.csv", CSV, 3), ("json", "events.jsonl", JSON, 2.5)):
             task = Task("url", self.data.generated(file, name), layout)
             yield Case(name, self.ours(task), Goal.SPEEDUP, bound, self.peers(task, name, 5))
+        lines = Task("url", self.data.generated("events.jsonl", "json"), JSON)
+        for name, script in JSON_ARRAYS.items():
+            array = self.ours(lines, "", lines.input.filtered(f"{name}.json", f"awk {shlex.quote(script)}"))
+            yield Case(name, array, Goal.TIME_PER_BYTE, 1.5, named(self.ours(lines), "JSON Lines"))
         usual = named(self.ours(by_name), "-k url")
         logfmt = Task("url", self.data.generated("events.logfmt", "logfmt"), LOGFMT)
         yield Case("logfmt", self.ours(logfmt), Goal.TIME, 2, usual, (duckdb(logfmt),))

@@ -49,7 +49,7 @@ std::string_view take_until(std::string_view& text, char mark) {
 // "~" for a filter on lines, or "-" and a delimiter.
 formats::Request read_request(std::string_view words) {
   constexpr size_t kMostFields = 8;
-  formats::Request request;
+  formats::Request request{.needs_records = false};
   while (!words.empty() && request.fields.size() < kMostFields) {
     const std::string_view word = take_until(words, ' ');
     formats::FieldRef field;
@@ -76,7 +76,7 @@ Records read_input(const formats::Request& request, std::string_view text, size_
     formats::check_request(request);
     const auto layout = formats::recognize(request, "input", Padded(text).view(), formats::HeadEnd::end);
     require(layout != nullptr, "a whole input has a layout");
-    return read_in_pieces(*layout, request.fields.size(), text, piece);
+    return read_rows(request, *layout, text, piece);
   } catch (const Error& error) {
     return {{error.what()}};
   }

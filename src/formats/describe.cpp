@@ -5,7 +5,9 @@
 #include "base/fail.hpp"
 #include "formats/every_field.hpp"
 #include "formats/head_records.hpp"
+#include "formats/json/document.hpp"
 #include "formats/recognize.hpp"
+#include "input/framer.hpp"
 
 namespace tallyho::formats {
 namespace {
@@ -110,7 +112,16 @@ FieldList list_names(const FieldSampler& sample, const Layout& layout) {
 FieldList describe(const Reading& reading, std::string_view name, std::string_view head, HeadEnd end,
                    Budget& budget) {
   const std::unique_ptr<Layout> layout = recognize(listing_request(reading), name, head, end);
-  if (layout == nullptr || !Head{head, end}.lines()) return {};
+  const bool may_be_json = layout ? layout->style.holds_json
+                                  : reading.format == Format::automatic || reading.format == Format::json;
+  if (const std::optional<ClosedJson> closed = may_be_json ? start_of_long_json(head) : std::nullopt) {
+    const size_t longest_record = std::min(budget.limit() / input::kRecordDivisor, kMiB);
+    if (end == HeadEnd::more && head.size() < longest_record) return {};
+    FieldList list = describe(reading, name, closed->text(), HeadEnd::end, budget);
+    list.omissions.emplace_back("only the start of the first record is listed");
+    return list;
+  }
+  if (layout == nullptr || !layout->sample_of({head, end})) return {};
 
   const Head start{head, end};
   const FieldSampler sample = [&](std::span<const FieldRef> fields) {

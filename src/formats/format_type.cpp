@@ -7,6 +7,7 @@
 #include "formats/csv/csv.hpp"
 #include "formats/fields.hpp"
 #include "formats/guess.hpp"
+#include "formats/json/document.hpp"
 #include "formats/json/json.hpp"
 #include "formats/logfmt/logfmt.hpp"
 #include "formats/named/types.hpp"
@@ -25,7 +26,7 @@ std::span<const FormatType> format_types() {
        .time_names = {}, .listing = Listing::numbers},
       {.name = "access", .saved_id = 2, .layout = access_layout,
        .fits_line = is_access_line, .strictness = 20, .time_names = kAccessTimeNames},
-      {.name = "json", .saved_id = 3, .layout = json_layout,
+      {.name = "json", .saved_id = 3, .layout = json_layout, .document_layout = json_document_layout,
        .fits_line = looks_like_json, .strictness = 30, .takes_delimiter = false,
        .message_names = kJsonMessageNames, .takes_any_name = true},
       {.name = "logfmt", .saved_id = 4, .layout = logfmt_layout,

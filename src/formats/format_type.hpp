@@ -39,6 +39,10 @@ struct FormatType {
   std::unique_ptr<Layout> (*layout)(const FormatType& type, const Request& request, const Head& head);
   bool reads_head = true;  // `layout` is not called until Head::lines() has a value.
 
+  // For records that are not lines, so that the head may have no whole line. It is tried before all else, and
+  // returns null unless the head shows such records.
+  decltype(layout) document_layout = nullptr;
+
   // The evidence for the format, from the strongest to the weakest. A row may have none.
   std::string_view extension;                               // Of a file's name.
   bool (*has_signature)(std::string_view lines) = nullptr;  // Whether the head's padded lines prove it.

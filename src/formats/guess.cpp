@@ -5,7 +5,6 @@
 
 #include "base/fail.hpp"
 #include "formats/csv/csv.hpp"
-#include "formats/json/json.hpp"
 #include "formats/log_evidence.hpp"
 #include "formats/strings.hpp"
 #include "values/scanner.hpp"
@@ -55,8 +54,6 @@ Format format_by_content(const Request& request, const Head& head, const LogEvid
   }
   const std::string_view first = first_line_of(lines);
   if (first.empty()) return Format::automatic;
-  // In a JSON array of one object a line, the last object has no comma, and so looks like a record.
-  if (opens_json_document(first) && logs.votes().leader_votes() <= 1) return Format::automatic;
   const Format evident = logs.evident();
   // The cells below a table's header may hold log lines, or start with times.
   const bool may_be_table = evident == Format::text && !request.reading.header;
@@ -92,10 +89,6 @@ std::unique_ptr<Layout> log_layout_as(Format format, const LogEvidence& logs, co
 }
 
 [[noreturn]] void fail_unrecognised(const Request& request, std::string_view first) {
-  if (opens_json_document(first)) {
-    fail("its JSON is spread over lines, where one record a line is expected; convert it with jq -c ",
-         first.starts_with('[') ? "'.[]'" : ".");
-  }
   const FieldRef& field = *std::ranges::find(request.fields, size_t{0}, &FieldRef::number);
   fail("cannot find ", field.is_time() ? "a time" : concat("the field ", quote(field.name)),
        ", as the format is not recognised; the first line is ", quote(first), ". Use field numbers",

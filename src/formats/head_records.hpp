@@ -11,9 +11,9 @@
 
 namespace tallyho::formats {
 
-// Calls `visit` with the batch and the row of each whole record that parses, while it returns true. `columns`
-// is how many the layout's request has.
-void visit_records(const Layout& layout, const Head& head, size_t columns, Budget& budget,
+// Calls `visit` with the batch and the row of each whole record that parses, while it returns true. Where
+// the fields go through an array, it does so for each element.
+void visit_records(const Layout& layout, const Head& head, const Request& request, Budget& budget,
                    const std::function<bool(const RecordBatch&, size_t)>& visit);
 
 // Calls `visit` with the index of a field and its value, for each of the fields and each record in turn.

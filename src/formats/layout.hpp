@@ -16,6 +16,7 @@
 #include "base/lines.hpp"
 #include "batch/record_batch.hpp"
 #include "formats/format_type.hpp"
+#include "formats/head.hpp"
 #include "input/chunk.hpp"
 #include "memory/arena.hpp"
 #include "tallyho/query.hpp"
@@ -44,6 +45,8 @@ struct Request {
   bool filters_lines = false;    // A pattern is matched with each record.
   // The last kMostMessageNames columns, behind those of `fields`, are for the fields that may be the message.
   bool needs_message = false;
+  bool needs_records = true;   // The text of whole records is filtered or counted, and not only their fields.
+  bool splits_values = false;  // Some field is split into words.
 
   size_t columns() const { return fields.size() + (needs_message ? kMostMessageNames : 0); }
   // Whether some field is a name or the time, rather than a number.
@@ -91,6 +94,11 @@ class Layout {
   virtual void visit_cells(std::string_view /*record*/,
                            const std::function<bool(std::string_view)>& /*visit*/) const {}
 
+  // The part of the head from which to learn of its values, as Head::lines() is.
+  std::optional<std::string_view> sample_of(const Head& head) const {
+    return has_lines ? head.lines() : head.text.substr(0, kHeadSize);
+  }
+
   const FormatType* type;
   std::string format;              // As messages and --fields name it.
   size_t header_size = 0;          // The bytes before the first record.
@@ -98,6 +106,10 @@ class Layout {
   bool has_continuations = false;  // continues() may be true.
   bool numbers_are_words =
       type->takes_delimiter && type->listing != Listing::columns;  // As awk splits a line.
+  bool has_lines = true;                                           // Its records end with lines.
+  // At 1, its records are the elements of the first array that the fields go through.
+  size_t element_depth = 0;
+  std::string element_time;  // A path with [] that stands for the request's time, unless empty.
   ValueStyle style;
   std::vector<std::string> notes;  // For the user, without the input's name.
 

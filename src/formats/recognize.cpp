@@ -21,6 +21,10 @@ Format settled_format(const Request& request, std::string_view name) {
 
 std::unique_ptr<Layout> layout_for(const Request& request, std::string_view name, const Head& head) {
   const FormatType& type = type_of(settled_format(request, name));
+  for (const FormatType& other : format_types()) {
+    if (other.document_layout == nullptr || (&other != &type && type.format() != Format::automatic)) continue;
+    if (std::unique_ptr<Layout> layout = other.document_layout(other, request, head)) return layout;
+  }
   return type.reads_head && !head.lines() ? nullptr : input_layout(type, request, head);
 }
 
@@ -58,8 +62,9 @@ std::unique_ptr<Layout> whole_layout(const Request& request, std::string_view na
 std::unique_ptr<Layout> layout_with_optional_fields(const Request& request, std::string_view name,
                                                     const Head& head) {
   const std::unique_ptr<Layout> listed = layout_for(listing_request(request.reading), name, head);
-  if (!listed || !head.lines()) return nullptr;
-  if (first_line_of(*head.lines()).empty()) return whole_layout(request, name, head);
+  const std::optional<std::string_view> sample = listed ? listed->sample_of(head) : std::nullopt;
+  if (!sample) return nullptr;
+  if (first_line_of(*sample).empty()) return whole_layout(request, name, head);
   std::unique_ptr<Layout> layout = whole_layout(fit_request(request, *listed), name, head);
   if (std::optional<std::string> note = note_on_other_fields(request, *listed); note && layout) {
     layout->notes.push_back(std::move(*note));

@@ -9,7 +9,9 @@ namespace tallyho::formats {
 // A parser copies only the values that hold escapes. At worst that is all of a batch, which is two long
 // records.
 RecordScanner::RecordScanner(const Request& request, Budget& budget)
-    : request_(request), unescaped_(budget, {.records = request.columns() == 0 ? 0.0 : 2.0}) {
+    : request_(request),
+      unescaped_(budget, {.records = request.columns() == 0 ? 0.0 : 2.0}),
+      unnester_(request, budget) {
   for (size_t i = 0; i < request.fields.size(); ++i) all_fields_ |= field_bit(i);
 }
 
@@ -18,14 +20,21 @@ void RecordScanner::start(const input::Chunk& chunk, const Layout& layout) {
     parser_ = layout.parser();
     input_ = chunk.input;
     layout_ = &layout;
-    fields_seen_ = 0;
+    // What holds the elements is a record too, though it may lack them.
+    fields_seen_ = layout.element_depth != 0 ? kRecordSeen : 0;
+    unnester_.use(layout);
   }
+  unnester_.drop_rest();
   parser_->start_chunk(chunk.context);
   text_ = chunk.text;
   lines_ = 0;
 }
 
 bool RecordScanner::split(ColumnBatch& batch, BatchScope& scope) {
+  if (unnester_.has_more()) {
+    batch.parsed.size = 0;
+    return true;
+  }
   if (text_.empty()) return false;
   const bool ends_in_break = text_.back() == '\n';
   lines_ += parser_->split(text_, batch.parsed);
@@ -43,10 +52,21 @@ bool RecordScanner::split(ColumnBatch& batch, BatchScope& scope) {
 }
 
 void RecordScanner::parse(ColumnBatch& batch, BatchScope& scope) {
+  if (!unnester_.has_more()) {
+    if (batch.size() != parsed_size_) fill_fields(batch.parsed);
+    drop_unparsed(batch, scope);
+    if (!unnester_.is_needed()) return;
+    scope.totals.records -= batch.size();
+    unnester_.take(batch);
+  }
+  unnester_.fill(batch);
+  scope.totals.records += batch.size();
+}
+
+void RecordScanner::drop_unparsed(ColumnBatch& batch, BatchScope& scope) {
   static constexpr std::array<Verdict, kBatchSize> kAllParsed{};
   static_assert(Verdict{} == Verdict::parsed);
   const RecordBatch& parsed = batch.parsed;
-  if (parsed.size != parsed_size_) fill_fields(batch.parsed);
   if (std::memcmp(parsed.verdicts.data(), kAllParsed.data(), parsed.size) == 0) return;
   batch.keep(scope.problems, [&](size_t row) {
     if (parsed.verdicts[row] == Verdict::ignored) --scope.totals.records;
@@ -84,6 +104,10 @@ void RecordScanner::note_fields(const RecordBatch& batch) {
   for (size_t row = 0; row < batch.size && fields_seen_ != all_fields_; ++row) {
     if (batch.verdicts[row] != Verdict::parsed) continue;
     fields_seen_ |= kRecordSeen;
+    if (unnester_.is_needed()) {
+      fields_seen_ |= unnester_.fields_in(batch, row);
+      continue;
+    }
     for (size_t i = 0; i < request_.fields.size(); ++i) {
       fields_seen_ |= is_missing(batch.columns[i][row]) ? 0 : field_bit(i);
     }

@@ -5,6 +5,7 @@
 
 #include "batch/column_batch.hpp"
 #include "formats/layout.hpp"
+#include "formats/unnester.hpp"
 #include "memory/arena.hpp"
 
 namespace tallyho::formats {
@@ -21,19 +22,22 @@ class RecordScanner {
   // dropped before parse(), which spares parsing them.
   bool split(ColumnBatch& batch, BatchScope& scope);
 
-  // Fills the fields, and drops the records that do not parse.
+  // Fills the fields, and drops the records that do not parse. Where the fields go through an array, each
+  // element becomes a record; those that do not fit come in later batches, which are empty after split().
   void parse(ColumnBatch& batch, BatchScope& scope);
 
   // The line breaks of the chunk so far.
   uint64_t lines() const { return lines_; }
 
  private:
+  void drop_unparsed(ColumnBatch& batch, BatchScope& scope);
   void fill_fields(RecordBatch& batch);
   void fill_messages(RecordBatch& batch);
   void note_fields(const RecordBatch& batch);
 
   const Request& request_;
   Arena unescaped_;
+  Unnester unnester_;
   uint64_t all_fields_ = kRecordSeen;
 
   // Of the current input.

@@ -44,7 +44,8 @@ const std::string* nearest_name(const std::string& wanted, std::span<const std::
   size_t least = std::string::npos;
   for (const std::string& name : known) {
     const std::string candidate = comparable(name);
-    const size_t distance = edit_distance(wanted, candidate);
+    // The right name in the wrong place is nearer than a typing error.
+    const size_t distance = candidate.ends_with("[]." + wanted) ? 0 : edit_distance(wanted, candidate);
     const bool near = distance <= (wanted.size() + 1) / 3 ||
                       (wanted.size() > 2 && candidate.find(wanted) != std::string::npos) ||
                       (candidate.size() > 2 && wanted.find(candidate) != std::string::npos);

@@ -5,6 +5,7 @@
 
 #include "base/fail.hpp"
 #include "formats/head_records.hpp"
+#include "formats/json/element_path.hpp"
 #include "formats/name_match.hpp"
 #include "formats/recognize.hpp"
 #include "values/number.hpp"
@@ -60,7 +61,7 @@ std::optional<TimeFields> TimeSearch::by_known_name() const {
   return std::nullopt;
 }
 
-std::vector<TimeSearch::Sampled> TimeSearch::sample() const {
+std::vector<TimeSearch::Sampled> TimeSearch::sample(std::string_view path) const {
   constexpr size_t kLongestTime = 64;
   constexpr size_t kMostFields = 1000;
   if (!listed_) return {};
@@ -69,6 +70,7 @@ std::vector<TimeSearch::Sampled> TimeSearch::sample() const {
   std::vector<FieldRef> fields;
   std::vector<Sampled> sampled;
   for (const std::string& name : names) {
+    if (listed_->style.holds_json && !pairs_up_with(name, path)) continue;
     const bool needs_number = name.empty() || (has_columns && std::ranges::count(names, name) > 1);
     fields.push_back(needs_number ? FieldRef{fields.size() + 1}
                                   : FieldRef{.name = name, .takes_first = true});
@@ -100,18 +102,19 @@ bool TimeSearch::holds_times(const Sampled& field) const {
 }
 
 bool TimeSearch::fit_together(const Sampled& date, const Sampled& clock) const {
+  if (element_depth(date.name) + element_depth(clock.name) != 0) return false;
   return is_clock(clock.value) && !suggests_duration(clock.name) && (style_.format || holds_times(date)) &&
          spelt_time(concat(date.value, ' ', clock.value), style_);
 }
 
-std::optional<TimeFields> TimeSearch::by_values() const {
+std::optional<TimeFields> TimeSearch::by_values(std::string_view path) const {
   // Then the time is where it always is, though the head may have none.
   const auto is_usual = [&](const std::string& name) {
     return listed_->type->listing == Listing::columns ? is_time_name(name)
                                                       : std::ranges::contains(kTimeNames, name);
   };
   if (!listed_ || std::ranges::any_of(listed_->names, is_usual)) return std::nullopt;
-  const std::vector<Sampled> fields = sample();
+  const std::vector<Sampled> fields = sample(path);
   std::optional<TimeFields> found;
   std::vector<std::string> names;
   for (size_t i = 0; i < fields.size(); ++i) {
@@ -125,6 +128,25 @@ std::optional<TimeFields> TimeSearch::by_values() const {
   std::string list = names.front();
   for (size_t i = 1; i < names.size(); ++i) list += concat(i + 1 < names.size() ? ", " : " and ", names[i]);
   fail(name_, ": the fields ", list, " hold times; choose one with --time");
+}
+
+std::optional<TimeFields> TimeSearch::along(std::string_view path) const {
+  if (!listed_ || !listed_->style.holds_json) return std::nullopt;
+  std::string element;
+  for (const std::string_view step : element_steps(path)) {
+    for (const std::span<const std::string_view> names :
+         {std::span<const std::string_view>(kTimeNames), {kKnownTimeNames}}) {
+      for (const std::string_view name : names) {
+        if (!std::ranges::contains(listed_->names, concat(element, name))) continue;
+        return element.empty() ? std::nullopt : std::optional(TimeFields{{.name = concat(element, name)}});
+      }
+    }
+    if (step.empty() && !element.empty()) element.pop_back();
+    element += concat(step, "[].");
+    if (!pairs_up_with(element, path)) break;
+  }
+  const std::optional<TimeFields> found = by_values(path);
+  return found && element_depth(found->date.name) != 0 ? found : std::nullopt;
 }
 
 std::optional<TimeFields> TimeSearch::with_clock(const FieldRef& clock) const {

@@ -26,7 +26,10 @@ class TimeSearch {
   // The field in which a well-known program logs its time.
   std::optional<TimeFields> by_known_name() const;
   // The one field that holds times, or the one pair. Throws an Error if there are several.
-  std::optional<TimeFields> by_values() const;
+  // It looks into no arrays but those that `path` goes through.
+  std::optional<TimeFields> by_values(std::string_view path = {}) const;
+  // The time of the elements that a path of JSON goes through, if the record has none of its own.
+  std::optional<TimeFields> along(std::string_view path) const;
   // The pair of which this field is the clock.
   std::optional<TimeFields> with_clock(const FieldRef& clock) const;
 
@@ -37,7 +40,7 @@ class TimeSearch {
     std::string value;  // The first that is not blank.
   };
 
-  std::vector<Sampled> sample() const;
+  std::vector<Sampled> sample(std::string_view path = {}) const;
   bool holds_times(const Sampled& field) const;
   bool fit_together(const Sampled& date, const Sampled& clock) const;
 

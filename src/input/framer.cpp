@@ -19,9 +19,14 @@ HeadEnd look_ahead(Stream& stream, size_t size) try {
 // A record that does not fit is still read, up to this size, to tell what it needs.
 constexpr size_t kMostToMeasure = 256 * kMiB;
 
-std::string too_long(size_t size, char first_byte) {
-  const std::string_view cause = first_byte == '\0' ? R"( with its NUL padding (tr -d '\0' drops that))" : "";
-  return concat("the record is too long for the budget", cause, "; it needs ",
+std::string_view likely_cause(char first_byte, bool is_first) {
+  if (first_byte == '\0') return R"( with its NUL padding (tr -d '\0' drops that))";
+  if (first_byte != '{' || !is_first) return {};
+  return " (any budget does if all fields go through one array, as items[].name does; see --fields)";
+}
+
+std::string too_long(size_t size, char first_byte, bool is_first) {
+  return concat("the record is too long for the budget", likely_cause(first_byte, is_first), "; it needs ",
                 size > kMostToMeasure ? "more than " : "", "--memory ", size_text(size * kRecordDivisor));
 }
 
@@ -54,7 +59,7 @@ std::optional<Framing> find_framing(Stream& stream, const std::string& name, siz
     if (framing || end == HeadEnd::paused) return framing;
     if (head.size() <= longest_record + kUsualHead) continue;
     const char first_byte = head.front();
-    fail(name, ":1: ", too_long(skip_head_and_line(stream), first_byte));
+    fail(name, ":1: ", too_long(skip_head_and_line(stream), first_byte, true));
   }
 }
 
@@ -129,7 +134,8 @@ Frame Framer::refusal() {
   Frame frame = make_frame(kMissing);
   frame.last = true;
   const std::string_view doubt = cutter_->unfinished();
-  frame.problem = concat(doubt, doubt.empty() ? "" : ", or ", too_long(carried_size_, first_carried_));
+  frame.problem = concat(doubt, doubt.empty() ? "" : ", or ",
+                         too_long(carried_size_, first_carried_, frame.chunk.sequence == 0));
   return frame;
 }
 

@@ -122,7 +122,7 @@ void learn_kinds(const Projection& projection, std::string_view name, const form
 
   // The first record usually tells, so the head is read in pieces that start small and double.
   constexpr size_t kFirstPiece = 256;
-  std::string_view text = head.lines().value_or(kMissing);
+  std::string_view text = layout.sample_of(head).value_or(kMissing);
   text.remove_prefix(std::min(layout.header_size, text.size()));
   const std::unique_ptr<input::Cutter> cutter = layout.cutter();
   input::Context context = cutter->context();

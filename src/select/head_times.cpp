@@ -4,6 +4,8 @@
 
 #include "formats/head_records.hpp"
 #include "formats/joined_time.hpp"
+#include "formats/json/document.hpp"
+#include "formats/json/element_path.hpp"
 #include "formats/recognize.hpp"
 #include "formats/time_search.hpp"
 #include "select/kinds.hpp"
@@ -36,7 +38,7 @@ std::vector<std::string> first_times(const Projection& projection, ColumnRef col
   };
   std::vector<std::string> values;
   size_t numbers = 0;
-  formats::visit_records(layout, {head.lines().value_or(kMissing), head.end}, projection.request.columns(),
+  formats::visit_records(layout, {layout.sample_of(head).value_or(kMissing), head.end}, projection.request,
                          budget, [&](const RecordBatch& batch, size_t row) {
                            const std::string_view value = value_in(batch, row).substr(0, kLongestTime);
                            if (value.empty() || value == "-") return true;
@@ -66,7 +68,7 @@ TimeStyle learnt_style(const Projection& projection, const formats::Head& head, 
 std::optional<formats::TimeFields> time_elsewhere(const Projection& projection, std::string_view name,
                                                   const formats::Head& head,
                                                   std::span<const std::string> values, Budget& budget) {
-  if (projection.time->kind != ColumnRef::Kind::field || !head.lines()) return std::nullopt;
+  if (projection.time->kind != ColumnRef::Kind::field) return std::nullopt;
   const formats::FieldRef& field = projection.request.fields[projection.time->index];
   const TimeStyle style = given_style(projection, head);
   const auto search = [&] {
@@ -79,6 +81,19 @@ std::optional<formats::TimeFields> time_elsewhere(const Projection& projection, 
   return fields.by_known_name().or_else([&] { return fields.by_values(); });
 }
 
+// Where the time is, if the query goes through an array of JSON and only its elements have one. The first
+// record need not end within the head.
+std::optional<formats::TimeFields> time_in_elements(const Projection& projection, std::string_view name,
+                                                    const formats::Head& head, Budget& budget) {
+  const std::vector<formats::FieldRef>& fields = projection.request.fields;
+  const std::string_view path = formats::deepest_path(fields);
+  if (path.empty() || std::ranges::none_of(fields, &formats::FieldRef::is_time)) return std::nullopt;
+  const auto closed = formats::start_of_long_json(head.text.substr(0, formats::kHeadSize));
+  const formats::Head start = closed ? formats::Head{closed->text()} : head;
+  const TimeStyle style = given_style(projection, head);
+  return formats::TimeSearch(projection.request.reading, name, start, style, budget).along(path);
+}
+
 std::unique_ptr<formats::Layout> recognize_with(const formats::TimeFields& time, const Projection& projection,
                                                 std::string_view name, const formats::Head& head) {
   formats::Request request = projection.request;
@@ -86,6 +101,7 @@ std::unique_ptr<formats::Layout> recognize_with(const formats::TimeFields& time,
   request.fields[column] = time.date;
   if (time.clock) request.fields.push_back(*time.clock);
   std::unique_ptr<formats::Layout> layout = formats::recognize(request, name, head.text, head.end);
+  if (layout && formats::element_depth(time.date.name) != 0) layout->element_time = time.date.name;
   if (!layout || !time.clock) return layout;
   return formats::join_date_and_clock(std::move(layout), column, request.fields.size() - 1);
 }
@@ -103,16 +119,19 @@ std::string_view name_of(const Projection& projection, ColumnRef column) {
 std::unique_ptr<formats::Layout> recognize_with_time(const Projection& projection, std::string_view name,
                                                      const formats::Head& head, Budget& budget) {
   std::unique_ptr<formats::Layout> layout;
+  const std::optional<formats::TimeFields> in_elements = time_in_elements(projection, name, head, budget);
   // A format may fail, or wait for more of the head, only for lack of a time.
   std::exception_ptr failure;
   try {
-    layout = formats::recognize(projection.request, name, head.text, head.end);
+    layout = in_elements ? recognize_with(*in_elements, projection, name, head)
+                         : formats::recognize(projection.request, name, head.text, head.end);
   } catch (const Error&) {
     failure = std::current_exception();
   }
   const auto first_values = [&] { return first_times(projection, *projection.time, *layout, head, budget); };
   std::vector<std::string> values = layout ? first_values() : std::vector<std::string>();
-  if (const auto time = time_elsewhere(projection, name, head, values, budget)) {
+  const bool may_search = !in_elements && (layout ? layout->sample_of(head) : head.lines());
+  if (const auto time = may_search ? time_elsewhere(projection, name, head, values, budget) : std::nullopt) {
     layout = recognize_with(*time, projection, name, head);
     if (!layout) return nullptr;
     values = first_values();

@@ -333,6 +333,8 @@ Projection::Projection(const Query& query, std::span<const Field> found)
   builder.add_group();
   builder.add_keys(found);
   builder.add_stop_list();
+  request.needs_records = filters_lines() || std::ranges::contains(keys, ColumnRef{});
+  request.splits_values = splitter.has_value();
 }
 
 std::optional<size_t> Projection::capture_in(ColumnRef column) const {

@@ -31,11 +31,13 @@ class WordCutter final : public input::Cutter {
 std::unique_ptr<formats::Layout> recognize(const Projection& projection, std::string_view name,
                                            const formats::Head& head, Budget& budget) {
   const bool reads_values = projection.time || needs_kinds(projection);
-  if (reads_values && !head.lines() && head.end == input::HeadEnd::more) return nullptr;
+  const bool can_wait = reads_values && head.end == input::HeadEnd::more;
+  if (can_wait && head.text.size() <= formats::kHeadSize) return nullptr;
   std::unique_ptr<formats::Layout> layout =
       projection.time ? recognize_with_time(projection, name, head, budget)
                       : formats::recognize(projection.request, name, head.text, head.end);
-  if (layout) learn_kinds(projection, name, head, *layout, budget);
+  if (!layout || (can_wait && !layout->sample_of(head))) return nullptr;
+  learn_kinds(projection, name, head, *layout, budget);
   return layout;
 }
 

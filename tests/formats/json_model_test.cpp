@@ -109,8 +109,8 @@ void damage(std::string& line, std::mt19937& random) {
 }
 
 void expect_as_modelled(const Lines& lines, const std::string& paths) {
-  std::string text;
-  Lines expected;
+  std::string text = "no document starts so\n";
+  Lines expected{"bad"};
   for (const std::string& line : lines) {
     const JsonModel model(line);
     std::string values;

@@ -68,7 +68,7 @@ TEST(Json, RecognisesAndListsPaths) {
   const Padded head(
       "starting\n{\"a\":{\"b\":1,\"c\":[{\"d\":2},3]},\"e\":{},\"f\":[]}\n{\"\\u0067\":null,\"f\":1}\n");
   EXPECT_EQ(formats::json_layout(formats::type_of(Format::json), {}, {head.view()})->names,
-            (Lines{"a.b", "a.c", "a.c.0.d", "f", "g"}));
+            (Lines{"a.b", "a.c", "a.c[].d", "a.c[]", "f", "g"}));
   EXPECT_TRUE(formats::looks_like_json(Padded(" [1]").view()));
   EXPECT_FALSE(formats::looks_like_json(Padded("[info] started").view()));
 }

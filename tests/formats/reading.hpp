@@ -17,7 +17,7 @@ using std::string_literals::operator""s;
 
 // "url 7 @" asks for a name, a number and the time.
 inline formats::Request asking(std::string_view fields, const Reading& reading = {}) {
-  formats::Request request{.reading = reading};
+  formats::Request request{.reading = reading, .needs_records = false};
   for (std::istringstream words{std::string(fields)}; !fields.empty() && !words.eof();) {
     std::string word;
     words >> word;
@@ -39,7 +39,7 @@ inline void expect_values(std::string_view fields, const Reading& reading, std::
                           const Lines& values, size_t piece = 4096) {
   const formats::Request request = asking(fields, reading);
   for_each_target([&] {
-    EXPECT_EQ(read_in_pieces(*layout_of(request, text), request.fields.size(), text, piece).values, values)
+    EXPECT_EQ(read_rows(request, *layout_of(request, text), text, piece).values, values)
         << fields << " of " << text.substr(0, 300);
   });
 }

@@ -62,14 +62,6 @@ TEST(Recognition, TakesACarriageReturnWithinALineForText) {
   expect_values("k", {}, "k=a\rb\nk=c\r", {"a\rb", "c"});
 }
 
-TEST(Recognition, RefusesJsonThatIsSpreadOverLines) {
-  for (const char* text : {"[\n  {\n    \"k\": 1\n  }\n]\n", "[\n{\"k\":1},\n{\"k\":2}\n]\n",
-                           "[{\"k\":1},\n{\"k\":2}]\n", "{\n  \"k\": 1\n}\n"}) {
-    expect_error(Error::Kind::failure, "convert it with jq -c", [&] { layout_of(asking("k"), text); });
-  }
-  expect_values("k", {}, "{\n}\n{\"k\":1}\n{\"k\":2}\n", {"bad", "bad", "1", "2"});
-}
-
 TEST(Recognition, DoesNotSuggestTheNameItself) {
   const Lines known{"agent", "request.uri"};
   EXPECT_EQ(formats::suggestion("agent", known), "");

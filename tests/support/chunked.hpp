@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "formats/json/elements.hpp"
 #include "formats/layout.hpp"
 #include "support/text.hpp"
 
@@ -20,16 +21,23 @@ struct Records {
   bool operator==(const Records&) const = default;
 };
 
-inline std::string join_values(const RecordBatch& batch, size_t row) {
+inline std::string join_values(std::span<const std::string_view> values) {
   std::string joined;
-  for (const Column& column : batch.columns) {
-    if (&column != batch.columns.data()) joined += '|';
-    joined += is_missing(column[row]) ? "~" : column[row];
+  for (const std::string_view& value : values) {
+    if (&value != values.data()) joined += '|';
+    joined += is_missing(value) ? "~" : value;
   }
   return joined;
 }
 
-inline void parse_chunk(formats::Parser& parser, std::string_view chunk, size_t fields, Records& records) {
+inline std::string join_values(const RecordBatch& batch, size_t row) {
+  std::vector<std::string_view> values;
+  for (const Column& column : batch.columns) values.push_back(column[row]);
+  return join_values(values);
+}
+
+inline void parse_chunk(formats::Parser& parser, std::string_view chunk, size_t fields, Records& records,
+                        formats::ElementRows* elements = nullptr) {
   Budget budget(64 * kMiB);
   Arena scratch(budget);
   std::vector<Column> columns(fields);
@@ -41,14 +49,20 @@ inline void parse_chunk(formats::Parser& parser, std::string_view chunk, size_t 
     parser.parse(batch, scratch);
     for (size_t row = 0; row < batch.size; ++row) {
       if (batch.verdicts[row] == Verdict::ignored) continue;
-      records.values.push_back(batch.verdicts[row] == Verdict::bad ? "bad" : join_values(batch, row));
+      if (batch.verdicts[row] == Verdict::bad || elements == nullptr) {
+        records.values.push_back(batch.verdicts[row] == Verdict::bad ? "bad" : join_values(batch, row));
+        continue;
+      }
+      for (elements->start(columns, row); elements->next(scratch);) {
+        records.values.push_back(join_values(elements->values()));
+      }
     }
   }
 }
 
 // The cutter sees `piece` bytes at a time, and every cut ends a chunk, which has a parser of its own.
 inline Records read_in_pieces(const formats::Layout& layout, size_t fields, std::string_view input,
-                              size_t piece) {
+                              size_t piece, formats::ElementRows* elements = nullptr) {
   const std::string_view text = input.substr(layout.header_size);
   const std::unique_ptr<input::Cutter> cutter = layout.cutter();
   Records records;
@@ -59,7 +73,7 @@ inline Records read_in_pieces(const formats::Layout& layout, size_t fields, std:
     parser->start_chunk(context);
     std::string chunk(text.substr(begin, end - begin));
     cutter->mend(std::span(chunk.append(kPadding, '\0')).first(end - begin));
-    parse_chunk(*parser, std::string_view(chunk).substr(0, end - begin), fields, records);
+    parse_chunk(*parser, std::string_view(chunk).substr(0, end - begin), fields, records, elements);
     context = cutter->context();
     begin = end;
   };
@@ -70,6 +84,13 @@ inline Records read_in_pieces(const formats::Layout& layout, size_t fields, std:
   records.unfinished = !cutter->unfinished().empty();
   if (!records.unfinished) end_chunk(text.size());
   return records;
+}
+
+// As above, with a record for each element where the fields go through an array.
+inline Records read_rows(const formats::Request& request, const formats::Layout& layout,
+                         std::string_view input, size_t piece) {
+  return read_in_pieces(layout, request.fields.size(), input, piece,
+                        formats::ElementRows::make(request, layout).get());
 }
 
 }  // namespace tallyho::testing

@@ -6,6 +6,7 @@
 //
 // A name is a path such as a.b.0, and a member's name may cover several of its segments. The number N is the
 // Nth member or element of the top level. Of several values for one path, the first that is not null counts.
+// elements.hpp reads paths with [], and document.hpp recognises JSON that is not in lines.
 #pragma once
 
 #include <memory>
@@ -18,9 +19,6 @@ namespace tallyho::formats {
 
 // Whether the padded line is a record, or starts and ends as an object does.
 bool looks_like_json(std::string_view line);
-
-// Whether a line, without the space around it, is like the first of one value that is spread over many.
-bool opens_json_document(std::string_view line);
 
 // The layout's names are the paths met in the head's lines, in order.
 std::unique_ptr<Layout> json_layout(const FormatType& type, const Request& request, const Head& head);

@@ -14,41 +14,38 @@ class PathLister {
 
   void add(std::string_view record) {
     cursor_ = tokens_.start(record);
-    list_container();
+    list_container(true);
     if (has_url_) add_url_names(*names_);
   }
 
  private:
   // Longer paths are left out, which bounds the memory and the depth of recursion.
   static constexpr size_t kLongestPath = 100;
+  // Of each array.
+  static constexpr size_t kMostElements = 100;
 
   void advance() { cursor_ = tokens_.next(cursor_); }
-  bool at_container() const { return **cursor_ == '{' || **cursor_ == '['; }
+  bool at_container() const { return is_json_opener(**cursor_); }
 
-  void skip_value() {
-    for (size_t depth = 0; depth != 0 || at_container(); advance()) {
-      if (at_container()) ++depth;
-      if (**cursor_ == '}' || **cursor_ == ']') --depth;
-    }
-  }
+  void skip_value() { cursor_ = tokens_.after_value(cursor_); }
 
-  void list_value(std::string_view written_name, std::string_view leaf = {}) {
+  // `leaf` is the value as written, unless it is an object or an array.
+  void list_value(std::string_view joint, std::string_view written_name, std::string_view leaf) {
     const size_t parent_size = path_.size();
-    if (parent_size + written_name.size() > kLongestPath) {
+    if (parent_size + written_name.size() >= kLongestPath) {
       names_->omit();
       return skip_value();
     }
-    path_.append(written_name);
-    const char* const end = text::unescape_json(&path_[parent_size], written_name);
+    path_.append(joint).append(written_name);
+    const char* const end = text::unescape_json(&path_[parent_size + joint.size()], written_name);
     path_.resize(static_cast<size_t>(end - path_.data()));
     if (**cursor_ != '{' && !path_.empty()) names_->add(path_);
     has_url_ = has_url_ || is_url_field(path_, leaf);
-    path_ += '.';
-    if (at_container()) list_container();
+    if (at_container()) list_container(false);
     path_.resize(parent_size);
   }
 
-  void list_container() {
+  void list_container(bool is_record) {
     const bool object = **cursor_ == '{';
     for (size_t place = 0; place == 0 || **cursor_ == ','; ++place) {
       const char* const before = *cursor_;
@@ -58,9 +55,12 @@ class PathLister {
       if (object) {
         const char* const colon = *cursor_;
         advance();
-        list_value(name.substr(1, name.size() - 2), between_json_tokens(colon, *cursor_));
-      } else if (place == 0 || path_.empty()) {
-        list_value(concat(place));
+        list_value(is_record ? "" : ".", name.substr(1, name.size() - 2),
+                   between_json_tokens(colon, *cursor_));
+      } else if (is_record) {
+        list_value("", concat(place), name);
+      } else if (place < kMostElements) {
+        list_value("", "[]", name);
       } else {
         skip_value();
       }

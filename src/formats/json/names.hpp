@@ -7,8 +7,8 @@
 
 namespace tallyho::formats {
 
-// Adds the new paths of a valid, padded line: those of values other than objects, and within a nested array
-// only those of its first element. Then adds the names that follow from its URL, if it has one.
+// Adds the new paths of a valid, padded line: those of values other than objects, with [] for
+// the elements of a nested array. Then adds the names that follow from its URL, if it has one.
 void add_json_names(std::string_view line, NameList& names);
 
 }  // namespace tallyho::formats

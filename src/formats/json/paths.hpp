@@ -31,6 +31,7 @@ class JsonPaths {
   size_t add_path(std::string_view path);
   // The top level's member or element at this place, counted from 0.
   size_t add_place(size_t place);
+  size_t add_whole() { return slot_of(root_); }
 
   const Segment& root() const { return root_; }
   const Segment& places() const { return places_; }

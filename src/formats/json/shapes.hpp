@@ -32,14 +32,15 @@ class JsonShapes {
     bool begins;
   };
 
-  // A default one stands in until a node has an edge. Its text is a line break, so it matches no line.
+  // A default one stands in until a node has an edge. Its text is a line break, with which no record
+  // ends, and it leads to no other.
   struct Edge {
     Index text = 0;
     Index size = 1;
     Index bounds = 0;
     Index bound_count = 0;
-    Index next = kStart;  // The node that it leads to.
-    Index sibling = 0;    // Another edge that leaves the same node, unless 0.
+    Index next = kEnd;  // The node that it leads to.
+    Index sibling = 0;  // Another edge that leaves the same node, unless 0.
 
     bool is_vacant() const { return text == 0; }
   };

@@ -9,21 +9,10 @@
 #define HWY_TARGET_INCLUDE "formats/json/tokens.cpp"
 #include <hwy/foreach_target.h>
 
-#include "formats/search-inl.hpp"
+#include "formats/json/strings-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tallyho::formats::HWY_NAMESPACE {
-
-// The bytes that a backslash escapes. Subtraction runs through a row of backslashes and tells whether
-// their number is odd.
-HWY_INLINE uint64_t escaped_bytes(uint64_t backslashes, uint64_t& carry) {
-  constexpr uint64_t kOddBits = 0xAAAA'AAAA'AAAA'AAAA;
-  const uint64_t leaders = backslashes & ~carry;
-  const uint64_t alternating = ((leaders << 1 | kOddBits) - leaders) ^ kOddBits;
-  const uint64_t escaped = alternating ^ (backslashes | carry);
-  carry = (alternating & backslashes) >> 63;
-  return escaped;
-}
 
 // For each marked byte, the bit of the first byte after it that is not white space. Bits of white space may
 // be set too.
@@ -68,8 +57,7 @@ HWY_INLINE bool scan_json_window(std::string_view rest, JsonTokens::Carries& car
     quotes &= ~escaped_bytes(backslashes, carries.escape);
     has_escapes = true;
   }
-  const uint64_t strings = prefix_parity(quotes) ^ -carries.string;
-  carries.string = strings >> 63;
+  const uint64_t strings = string_bytes(quotes, carries.string);
 
   const uint64_t outside = live & ~(strings | quotes);
   const uint64_t opens = window.equal('{', '[') & outside;

@@ -12,6 +12,17 @@ namespace tallyho::formats {
 
 using text::is_json_space;
 
+constexpr bool is_json_opener(char byte) { return (byte | 0x20) == '{'; }
+constexpr bool is_json_container(std::string_view value) {
+  return !value.empty() && is_json_opener(value[0]);
+}
+
+constexpr std::string_view without_json_space(std::string_view text) {
+  while (!text.empty() && is_json_space(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_json_space(text.back())) text.remove_suffix(1);
+  return text;
+}
+
 // Finds the tokens of a line of JSON, which are the characters { } [ ] : , outside strings, 64 bytes at a
 // time. It also checks all that needs no knowledge of nesting: strings are closed, numbers and literals are
 // well spelt, and values alternate with colons and commas, a colon coming only after a string.
@@ -57,6 +68,15 @@ class JsonTokens {
   // It may refill the buffer, so earlier cursors become invalid, while their tokens stay valid. There is
   // nothing after kEnd and kFault.
   Cursor next(Cursor cursor) { return *++cursor != nullptr ? cursor : refill(); }
+
+  // In valid JSON: the token behind the object or array that the cursor opens, or else the cursor.
+  Cursor after_value(Cursor cursor) {
+    for (size_t depth = 0; depth != 0 || is_json_opener(**cursor); cursor = next(cursor)) {
+      depth += is_json_opener(**cursor) ? 1 : 0;
+      depth -= (**cursor | 0x20) == '}' ? 1 : 0;
+    }
+    return cursor;
+  }
 
   // Whether there was a backslash, at least up to the latest token.
   bool has_escapes() const { return state_.has_escapes; }

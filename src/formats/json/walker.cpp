@@ -8,7 +8,6 @@ namespace {
 constexpr const char* kFaultToken = &JsonTokens::kFault;
 constexpr JsonTokens::Cursor kAtFault = &kFaultToken;
 
-bool opens(char token) { return (token | 0x20) == '{'; }
 char closer(bool object) { return object ? '}' : ']'; }
 bool is_empty_object(const char* open, const char* next) {
   return *next == '}' && between_json_tokens(open, next).empty();
@@ -20,7 +19,7 @@ bool JsonWalker::walk(std::string_view line, JsonValues& values) {
   values_ = &values;
   values.clear();
   const Cursor first = tokens_.start(line);
-  const bool valid = opens(**first) && **search(first, paths_->root()) == JsonTokens::kEnd;
+  const bool valid = is_json_opener(**first) && **search(first, paths_->root()) == JsonTokens::kEnd;
   values.has_escapes = tokens_.has_escapes();
   return valid;
 }
@@ -62,7 +61,7 @@ JsonTokens::Cursor JsonWalker::search(Cursor cursor, const Segment& segment) {
     } else {
       child = segment.element(place);
     }
-    if (opens(**cursor)) {
+    if (is_json_opener(**cursor)) {
       cursor = child == nullptr || child->children.empty() ? pass(cursor) : search(cursor, *child);
     }
     const char after = **cursor;
@@ -80,7 +79,7 @@ JsonTokens::Cursor JsonWalker::pass(Cursor cursor) {
   deep_kinds_.clear();
   do {
     const char* const token = *cursor;
-    if (opens(*token)) {
+    if (is_json_opener(*token)) {
       if (++depth % 64 == 0) deep_kinds_.push_back(kinds);
       kinds = kinds << 1 | (*token == '{' ? 1 : 0);
     } else if (*token != ',') {
