@@ -1,10 +1,7 @@
 #pragma once
 
-#include "base/fail.hpp"
 #include "engine/planner.hpp"
-#include "input/framer.hpp"
-#include "rank/ranker.hpp"
-#include "rank/rows.hpp"
+#include "spill/stored_entries.hpp"
 
 namespace tallyho::engine {
 
@@ -22,14 +19,12 @@ inline void copy_exactly(char* to, std::string_view key) {
 }
 
 // The public Counter, with a Tuning. It gathers the keys into batches for an aggregation with one thread.
+//
+// An aggregation can be drained only once. So to be read and yet go on, it is drained into stored entries,
+// and those join the next one.
 class TunedCounter {
  public:
-  TunedCounter(const Options& options, const Tuning& tuning)
-      : context_(options, tuning),
-        longest_key_(context_.budget().limit() / input::kRecordDivisor),
-        bytes_(context_.budget(), kBatchSize * 32 + kPadding) {
-    flush(0);
-  }
+  TunedCounter(const Options& options, const Tuning& tuning);
 
   void add(std::string_view key, uint64_t count) {
     if (size_ == kBatchSize || key.size() > static_cast<size_t>(end_ - next_) || count - 1 >= room_) {
@@ -38,27 +33,13 @@ class TunedCounter {
     append(key, count);
   }
 
-  Summary finish(RowSink& sink, const Order& order) try {
-    const rank::Ordering ordering({.order = order}, measures_, {"key"}, true);
-    flush(0);
-    const uint64_t total = kCountLimit - 1 - std::exchange(room_, 0);
-    Summary summary{.records = total, .passes = 1};
-    const auto ranker =
-        rank::Ranker::of(*std::exchange(counts_, nullptr), ordering, context_.workspace(), summary);
-    rank::send_rows([&](EntrySink& rows) { ranker->drain(rows); }, ordering, total, sink, context_.budget());
-    return context_.summary(summary);
-  } catch (const std::bad_alloc&) {
-    forget();
-    throw;
-  }
+  uint64_t total() const { return counts_ ? kCountLimit - 1 - room_ : stored_total_; }
+  uint64_t size();
+  uint64_t count(std::string_view key);
+  Summary rank(RowSink& sink, const Order& order);
+  Summary finish(RowSink& sink, const Order& order);
 
  private:
-  // The next key starts afresh.
-  void forget() {
-    counts_.reset();
-    room_ = 0;
-  }
-
   void append(std::string_view key, uint64_t count) {
     char* const copy = std::exchange(next_, next_ + key.size());
     keys_[size_] = {copy, key.size()};
@@ -67,45 +48,23 @@ class TunedCounter {
     copy_exactly(copy, key);
   }
 
-  [[gnu::noinline]] void add_slowly(std::string_view key, uint64_t count) {
-    flush(std::min(key.size(), longest_key_));
-    if (count == 0) return;
-    if (key.size() > longest_key_) {
-      fail("a key of ", key.size(), " bytes needs a budget of ",
-           size_text(key.size() * input::kRecordDivisor));
-    }
-    if (count > room_) fail("the counts pass the limit of 2^55");
-    append(key, count);
-  }
-
-  // Counts the batch, and starts one that has room for `next_size` bytes.
-  void flush(size_t next_size) try {
-    if (counts_) {
-      context_.monitor().advance(static_cast<size_t>(next_ - bytes_.data()));
-      const bool all_ones = batch_room_ - room_ == size_;
-      counts_->sinks()[0]->add({{keys_.data(), size_}, all_ones ? nullptr : weights_.data()});
-    } else {
-      const size_t available = context_.budget().available();
-      const size_t kept_back = std::max(available / 4, 4 * longest_key_ + 32 * kKiB);
-      counts_ = plan_all_entries(measures_.layout(), 1, available - kept_back, context_);
-      room_ = kCountLimit - 1;
-    }
-    if (next_size + kPadding > bytes_.size()) bytes_.resize(next_size + kPadding);
-    size_ = 0;
-    next_ = bytes_.data();
-    end_ = next_ + bytes_.size() - kPadding;
-    batch_room_ = room_;
-  } catch (...) {
-    forget();
-    throw;
-  }
+  void add_slowly(std::string_view key, uint64_t count);
+  void flush(size_t next_size);
+  std::unique_ptr<counting::Aggregation> take_counts();
+  const spill::StoredEntries& stored();
+  size_t kept_back(size_t available) const;
+  void forget();
 
   ExecutionContext context_;
   const aggregate::Measures measures_{{}, false};
   const size_t longest_key_;
   std::unique_ptr<counting::Aggregation> counts_;
-  uint64_t room_ = 0;        // For more counts.
+  uint64_t room_ = 0;        // For more counts. It is 0 while there is no aggregation.
   uint64_t batch_room_ = 0;  // As it was when the batch began.
+
+  std::optional<spill::StoredEntries> stored_;  // The counts up to the latest reading.
+  uint64_t stored_total_ = 0;
+  Summary stored_summary_;
 
   Block bytes_;
   char* next_ = nullptr;

@@ -29,6 +29,31 @@ TEST(Counter, MatchesTheModelAndStartsAfresh) {
   }
 }
 
+TEST(Counter, GoesOnAfterItIsRead) {
+  for (const size_t memory : {kMiB, 64 * kMiB}) {
+    Dice dice(memory);
+    Counter counter(Conditions{.memory = memory}.options());
+    Records added;
+    for (const Shape shape : {Shape::common_prefix, Shape::long_keys, Shape::odd_bytes}) {
+      for (const Record& record : dice.records(shape, shape == Shape::long_keys ? 150 : 3000)) {
+        counter.add(added.emplace_back(record.key).key);
+      }
+      Answer answer;
+      counter.rank(answer, kEveryLine.order);
+      EXPECT_TRUE(same_rows(answer.rows, Model(kEveryLine, added).rows()));
+      EXPECT_EQ(counter.size(), answer.rows.size());
+      EXPECT_EQ(counter.total(), added.size());
+      EXPECT_EQ(counter.count(added[0].key), std::ranges::count(added, added[0].key, &Record::key));
+      EXPECT_EQ(counter.count("no such key"), 0);
+    }
+    counter.add(added.emplace_back("last").key);
+    Answer answer;
+    counter.finish(answer, kEveryLine.order);
+    EXPECT_TRUE(same_rows(answer.rows, Model(kEveryLine, added).rows()));
+    EXPECT_EQ(counter.size(), 0);
+  }
+}
+
 TEST(Counter, RefusesWhatItCannotHold) {
   Counter counter(Conditions{}.options());
   const std::string longest(16 * kKiB, 'k');
