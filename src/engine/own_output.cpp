@@ -21,7 +21,7 @@ bool is_own_output(const std::string& path, const Destination& destination, os::
   const std::optional<os::FileStatus> replaced = os::status_of(output);
   const std::optional<os::FileStatus> found = replaced ? os::status_of(path) : std::nullopt;
   if (!found || !os::is_same_file(*found, *replaced)) return false;
-  saved::check_destination({output}, {{path}}, system);
+  saved::check_destination({output}, {{path}}, false, system);
   return true;
 }
 

@@ -6,6 +6,7 @@
 #include "engine/own_output.hpp"
 #include "engine/planner.hpp"
 #include "engine/scan.hpp"
+#include "engine/tables.hpp"
 #include "input/reader.hpp"
 #include "rank/ranker.hpp"
 #include "rank/rows.hpp"
@@ -23,13 +24,13 @@ enum class Scope : uint8_t { whole, part, compared_part };
 // A query over inputs that end: it surveys them, plans, and makes as many passes as it takes.
 class QueryRun {
  public:
-  QueryRun(const Query& query, const InputList& inputs, const Options& options, const Tuning& tuning,
-           Scope scope, const input::Sources::Exclusion& excludes = nullptr)
-      : context_(options, tuning), scope_(scope) {
-    const bool compared = scope != Scope::part && inputs.has_baseline();
+  QueryRun(const Query& query, const InputList& inputs, Tables tables, const Options& options,
+           const Tuning& tuning, Scope scope, const input::Sources::Exclusion& excludes = nullptr)
+      : context_(options, tuning), tables_(std::move(tables)), scope_(scope) {
+    const bool compared = scope != Scope::part && (inputs.has_baseline() || tables_.has_baseline());
     // A mistake in the query is told at once, unless a saved result may yet give the query its meaning.
     const bool is_blank = takes_saved_query(query);
-    saved::Subject subject{query, false, compared};
+    saved::Subject subject{inputs.size() == 0 ? tables_.adapt(query) : query, false, compared};
     // A part is not ranked, and the order may name a column that only the final comparison has.
     if (scope == Scope::part) subject.query.order = {};
     // Saved leaders may yet turn out to be a comparison.
@@ -37,6 +38,7 @@ class QueryRun {
     if (!is_blank && !sorts_a_comparison) query_.emplace(subject);
     sources_.emplace(inputs, context_.budget(), context_.monitor(), is_blank || needs_field_search(query),
                      excludes);
+    sources_->survey_more_pipes(tables_.size());
     context_.set_aside(sources_->memory());
 
     if (sources_->survey().saved) {
@@ -90,16 +92,10 @@ class QueryRun {
     context_.monitor().begin(phase, survey.pipes == 0 ? survey.bytes : 0);
 
     Scan scan(*query_, sinks, context_.budget(), packing);
+    tables_.read(scan, *query_, plan_, context_);
     input::Reader reader(*sources_, std::bind_front(&Scan::recognizer, &scan), plan_.reading,
                          context_.budget());
-    os::run_in_parallel(context_.budget().system(), sinks.size(), [&](size_t thread) {
-      try {
-        reader.work([&](const input::Frame& frame) { scan.consume(thread, frame); });
-      } catch (...) {
-        context_.monitor().abandon();
-        throw;
-      }
-    });
+    scan.consume_all(context_.monitor(), [&](const auto& consume) { reader.work(consume); });
 
     totals_ = scan.totals();
     totals_.add({.notes = first_notes_});
@@ -154,6 +150,7 @@ class QueryRun {
   }
 
   ExecutionContext context_;
+  Tables tables_;
   Scope scope_;
   std::optional<CompiledQuery> query_;
   std::optional<input::Sources> sources_;
@@ -168,15 +165,16 @@ class QueryRun {
 }  // namespace
 
 Summary run(const Query& query, const InputList& inputs, RowSink& sink, const Options& options,
-            const Tuning& tuning) {
-  return QueryRun(query, inputs, options, tuning, Scope::whole).to_rows(sink);
+            const Tuning& tuning, std::span<const ArrowInput> tables) {
+  return QueryRun(query, inputs, Tables(tables), options, tuning, Scope::whole).to_rows(sink);
 }
 
 Summary save(const Query& query, const InputList& inputs, const Destination& destination,
-             const Options& options, const Tuning& tuning) {
-  saved::check_destination(destination, inputs, *tuning.system);
+             const Options& options, const Tuning& tuning, std::span<const ArrowInput> tables) {
+  const bool compared = inputs.has_baseline() || std::ranges::any_of(tables, &ArrowInput::baseline);
+  saved::check_destination(destination, inputs, compared, *tuning.system);
   const Scope part = destination.leaders ? Scope::compared_part : Scope::part;
-  return QueryRun(query, inputs, options, tuning, destination.part ? part : Scope::whole,
+  return QueryRun(query, inputs, Tables(tables), options, tuning, destination.part ? part : Scope::whole,
                   [&](const std::string& path) { return is_own_output(path, destination, *tuning.system); })
       .to_files(destination);
 }
@@ -191,4 +189,14 @@ tallyho::Summary tallyho::run(const Query& query, const InputList& inputs, RowSi
 tallyho::Summary tallyho::save(const Query& query, const InputList& inputs, const Destination& destination,
                                const Options& options) {
   return engine::save(query, inputs, destination, options, {});
+}
+
+tallyho::Summary tallyho::run(const Query& query, std::span<const ArrowInput> tables, const InputList& files,
+                              RowSink& sink, const Options& options) {
+  return engine::run(query, files, sink, options, {}, tables);
+}
+
+tallyho::Summary tallyho::save(const Query& query, std::span<const ArrowInput> tables, const InputList& files,
+                               const Destination& destination, const Options& options) {
+  return engine::save(query, files, destination, options, {}, tables);
 }

@@ -99,6 +99,13 @@ std::optional<input::Framing> Scan::recognize(const input::Origin& origin, std::
                         state.layout->splittable && !crosses_lines};
 }
 
+void Scan::open(const input::Origin& origin, std::unique_ptr<formats::Layout> layout) {
+  InputState& state = open_inputs_[origin.number];
+  state.origin = origin;
+  state.layout = std::move(layout);
+  if (query_.projection.ngrams_cross_lines()) state.stitcher.emplace(query_.projection, budget_);
+}
+
 // A result that was saved beside its own logs would count them twice.
 void Scan::note_mixture(bool is_saved) {
   if (has_found_text_ && has_found_saved_) return;

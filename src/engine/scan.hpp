@@ -9,6 +9,7 @@
 #include "holistic/holistic.hpp"
 #include "input/framer.hpp"
 #include "input/origin.hpp"
+#include "os/threads.hpp"
 #include "saved/reader.hpp"
 #include "select/ngram_stitcher.hpp"
 #include "select/pipeline.hpp"
@@ -33,6 +34,21 @@ class Scan {
 
   // For inputs that go on: a time without a year goes by the clock, and not by its file's last change.
   void expect_growth() { inputs_grow_ = true; }
+
+  // In place of a recognizer, for an input whose layout is known.
+  void open(const input::Origin& origin, std::unique_ptr<formats::Layout> layout);
+
+  // Calls `work` on a thread for each sink, with a function that consumes a frame.
+  void consume_all(Monitor& monitor, const auto& work) {
+    os::run_in_parallel(budget_.system(), sinks_.size(), [&](size_t thread) {
+      try {
+        work([&](const input::Frame& frame) { consume(thread, frame); });
+      } catch (...) {
+        monitor.abandon();
+        throw;
+      }
+    });
+  }
 
   // Counts nothing of a frame but its lines.
   void pass_over(const input::Frame& frame);

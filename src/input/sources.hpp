@@ -51,6 +51,11 @@ class Sources {
   // 0 for a pipe.
   uint64_t length(size_t index) const { return snapshots_[index].is_pipe() ? 0 : snapshots_[index].length; }
   const Survey& survey() const { return survey_; }
+  // For inputs that someone else reads, once, and that the plan must know of.
+  void survey_more_pipes(size_t count) {
+    survey_.pipes += count;
+    survey_.sequential += count;
+  }
 
   // Threads may open different inputs at once. A pipe can be opened only once.
   std::unique_ptr<FileStream> open(size_t index);

@@ -35,13 +35,14 @@ void protect_text(const std::string& path, const InputList& inputs, os::System& 
 
 }  // namespace
 
-void check_destination(const Destination& destination, const InputList& inputs, os::System& system) {
+void check_destination(const Destination& destination, const InputList& inputs, bool compared,
+                       os::System& system) {
   if (destination.shards > kMostShards) fail_usage("there can be at most ", kMostShards, " shards");
   if (destination.shards != 0 && (destination.leaders || os::WriteTarget::of(destination.path).kind ==
                                                              os::WriteTarget::Kind::descriptor)) {
     fail_usage("shards hold whole results, and need a path to number");
   }
-  if (!destination.leaders && !destination.part && inputs.has_baseline()) {
+  if (!destination.leaders && !destination.part && compared) {
     fail_usage("a comparison cannot be saved; save each side, and give one to --vs");
   }
   for (unsigned shard = 0; shard < file_count(destination); ++shard) {

@@ -11,7 +11,8 @@ namespace tallyho::saved {
 
 // Throws a usage error for a destination that makes no sense, or that would replace a log among the inputs,
 // and fails for one that cannot be written. Call it before any file is opened.
-void check_destination(const Destination& destination, const InputList& inputs, os::System& system);
+void check_destination(const Destination& destination, const InputList& inputs, bool compared,
+                       os::System& system);
 
 // Writes entries in order to the destination's file, or marked ones to those of its shards, one after
 // another. No file is replaced until finish().
