@@ -69,6 +69,7 @@ def parser() -> argparse.ArgumentParser:
     matrix = commands.add_parser("corners", parents=[choice], help=corners.__doc__)
     matrix.add_argument("--samples", type=folder, help=f"real files to add: {', '.join(corners.SAMPLES)}")
     commands.add_parser("spark", parents=[choice], help="Races the Spark driver against Spark SQL on one cluster.")
+    commands.add_parser("python", parents=[choice], help="Races the Python package against Polars and others.")
     return top
 
 
@@ -97,6 +98,10 @@ def main(arguments: argparse.Namespace) -> bool:
         return spark_race.race(choose(spark_race.cases(Targets(data, programs)), arguments), programs, stopwatch)
     if not (arguments.only_tallyho or arguments.list):
         tools.install_peers()
+    if arguments.command == "python":
+        import python_race  # Only this command has Polars to import.
+
+        return race.race(choose(python_race.cases(data), arguments), stopwatch)
     if arguments.command == "race":
         targets = Targets(data, programs)
         return race.race(choose([*targets.cases(), *log_targets.cases(targets)], arguments), stopwatch)

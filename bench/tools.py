@@ -98,13 +98,16 @@ class Feed(NamedTuple):
         return task.run(tool, f"cat {self.input} | {command}" if self.piped else command, self.input)
 
 
+def clickhouse_command(sql: str) -> str:
+    return f"NODE_PATH={quote(PEERS / 'node_modules')} node {quote(SCRIPTS / 'clickhouse.js')} {shlex.quote(sql)}"
+
+
 def clickhouse(task: Task, feed: Feed | None = None) -> Run:
     feed = feed or Feed(task.input)
     sql = task.sql("clickhouse", feed.path)
     if feed.path.suffix != ".gz" and task.layout.format != "csv":
         sql += " settings input_format_parallel_parsing=0, max_block_size=4096"
-    command = f"NODE_PATH={quote(PEERS / 'node_modules')} node {quote(SCRIPTS / 'clickhouse.js')} {shlex.quote(sql)}"
-    return replace(feed.run(task, "ClickHouse", command), times_itself=True)
+    return replace(feed.run(task, "ClickHouse", clickhouse_command(sql)), times_itself=True)
 
 
 def duckdb(task: Task, feed: Feed | None = None) -> Run:

@@ -129,6 +129,7 @@ Command parse_command(std::span<char*> arguments) {
   const auto take_next = [&] { return arguments[static_cast<size_t>(optind++)]; };
   std::vector<const Flag*> seen;
   Command command;
+  optind = 0;  // A program may parse several lines.
   while (command.document == nullptr) {
     const int code =
         getopt_long(count, arguments.data(), syntax.letters.c_str(), syntax.names.data(), nullptr);

@@ -14,4 +14,6 @@ std::string bash_completion();
 std::string zsh_completion();
 std::string fish_completion();
 
+std::string python_stub();
+
 }  // namespace tallyho::cli

@@ -30,7 +30,7 @@ void add_keys(Command& command, const Value& value) {
 }
 
 void generate(Command& command, const Value& value) {
-  constexpr std::array kDocuments{man_page, bash_completion, zsh_completion, fish_completion};
+  constexpr std::array kDocuments{man_page, bash_completion, zsh_completion, fish_completion, python_stub};
   command.document = kDocuments[value.choice];
 }
 
@@ -313,8 +313,8 @@ constexpr auto kFlags = std::to_array<Flag>({
     {.name = "version", .letter = 'V',
      .summary = "show the version",
      .apply = [](C c, V) { c.document = version; }},
-    {.name = "generate", .value = "WHAT", .choices = "man bash zsh fish",
-     .summary = "print the man page, or completions for a shell",
+    {.name = "generate", .value = "WHAT", .choices = "man bash zsh fish python",
+     .summary = "print the man page, completions, or Python's type stub",
      .apply = generate},
 });
 // clang-format on

@@ -2,7 +2,7 @@
 # A library of which no archive is found stays shared. Debian has none of ISA-L, so packaging/build-isal makes one.
 set(TALLYHO_ARCHIVES "" CACHE PATH "A folder with more static libraries, for the portable command")
 
-add_executable(tallyho_portable EXCLUDE_FROM_ALL)
+add_executable(tallyho_portable)
 set_target_properties(tallyho_portable PROPERTIES OUTPUT_NAME tallyho RUNTIME_OUTPUT_DIRECTORY portable)
 add_dependencies(tallyho_portable tallyho_core)
 target_link_options(tallyho_portable PRIVATE $<TARGET_PROPERTY:tallyho,LINK_OPTIONS> LINKER:--strip-all)

@@ -18,12 +18,14 @@ from tallyho_job import Job
 from tallyho_plan import Plan
 from tallyho_tasks import JobError
 
-BUILD = Path(__file__).resolve().parent.parent / "build/release"
+HERE = Path(__file__).resolve().parent
+# Where an unpacked tarball or a checkout has the build that needs only the C library.
+PORTABLE = HERE / ("../../../bin" if HERE.match("share/tallyho/spark") else "../build/release/portable")
 
 
 def find_binary(conf: SparkConf) -> str:
     name: str = conf.get("spark.tallyho.binary", "tallyho")
-    if found := shutil.which(name, path=os.pathsep.join([str(BUILD), *os.get_exec_path()])):
+    if found := shutil.which(name, path=os.pathsep.join([str(PORTABLE), *os.get_exec_path()])):
         return os.path.abspath(found)
     raise JobError.saying(f"cannot find the program '{name}'; give its path as --conf spark.tallyho.binary=PATH")
 

@@ -29,13 +29,22 @@ foreach(source IN LISTS test_sources)
 endforeach()
 
 # Each file of end-to-end tests drives the command that $TALLYHO names.
+set(command $<TARGET_FILE:tallyho>)
+set(instrument ${TALLYHO_SANITIZE})
+if(CMAKE_CROSSCOMPILING)
+  list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
+  file(GENERATE OUTPUT emulated/tallyho CONTENT "#!/bin/sh\nexec ${emulator} ${command} \"$@\"\n"
+    FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
+  set(command ${CMAKE_CURRENT_BINARY_DIR}/emulated/tallyho)
+  set(instrument emulator) # Like a sanitizer, it takes memory and time of its own.
+endif()
 file(GLOB e2e_sources CONFIGURE_DEPENDS e2e/test_*.py)
 foreach(source IN LISTS e2e_sources)
   cmake_path(GET source STEM module)
   string(REPLACE test_ e2e_ name ${module})
   add_test(NAME ${name} COMMAND python3 -B -m unittest ${module} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/e2e)
   set_tests_properties(${name} PROPERTIES
-    ENVIRONMENT "TALLYHO=$<TARGET_FILE:tallyho>;TALLYHO_SANITIZE=${TALLYHO_SANITIZE}")
+    ENVIRONMENT "TALLYHO=${command};TALLYHO_SANITIZE=${instrument}")
 endforeach()
 
 # The example and the fuzzer are built elsewhere. This target puts them under clang-tidy.

@@ -76,8 +76,9 @@ constexpr std::string_view kByExiftool = "for its metadata, pipe in `exiftool FI
 constexpr std::string_view kBySpreadsheet =
     "save it as CSV, or convert it with `soffice --convert-to csv FILE` (txt for a document)";
 
-constexpr BinaryKind kParquet{"a Parquet file", "pipe in `duckdb -csv -c \"FROM read_parquet('FILE')\"`"};
-constexpr BinaryKind kArrow{"an Arrow or Feather file", "write it as CSV with pyarrow or pandas.read_feather"};
+constexpr BinaryKind kParquet{"a Parquet file", 
+    "read it in Python with `tallyho.top(pyarrow.dataset.dataset('FILE'), key=...)`, or pipe in `duckdb -csv -c \"FROM read_parquet('FILE')\"`"};
+constexpr BinaryKind kArrow{"an Arrow or Feather file", "read it in Python with `tallyho.top(pyarrow.feather.read_table('FILE'), key=...)`"};
 constexpr BinaryKind kOffice{"an Office file (Excel xlsx, Word docx or the like)", kBySpreadsheet};
 constexpr BinaryKind kJar{"a Java or Android package (jar, war, apk or the like)", "pipe in `unzip -p FILE NAME`"};
 constexpr BinaryKind kLz4{"lz4 data", "pipe in `lz4 -dc FILE`"};
@@ -108,7 +109,7 @@ constexpr auto kSignatures = std::to_array<Signature>({
     {kParquet, {"PARE"}, nullptr, {"\0\0"sv, 6}},
     {kArrow, {"ARROW1\0\0"sv}},
     {kArrow, {"FEA1"}, starts_binary},
-    {{"an Arrow stream", "write it as CSV with pyarrow.ipc.open_stream"}, {"\xFF\xFF\xFF\xFF"}, starts_binary},
+    {{"an Arrow stream", "read it in Python with `tallyho.top(pyarrow.ipc.open_stream('FILE'), key=...)`"}, {"\xFF\xFF\xFF\xFF"}, starts_binary},
     {{"an ORC file", "write it as CSV with pandas.read_orc"}, {"ORC"}, starts_binary},
     {{"an Avro file", "pipe in `avro-tools tojson FILE`"}, {"Obj\1"}, starts_binary},
     {{"a Hadoop SequenceFile", "pipe in `hadoop fs -text FILE`"}, {"SEQ\6"}},

@@ -1,0 +1,36 @@
+# The wheel's extension module and its copy of the command. pyproject.toml leads here.
+cmake_minimum_required(VERSION 4.4)
+project(tallyho_python LANGUAGES CXX)
+
+set(TALLYHO_BUILD "" CACHE PATH "A build folder that has the target tallyho_portable, to take the library from")
+
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_UNITY_BUILD ON)
+find_package(Threads REQUIRED)
+if(TALLYHO_BUILD)
+  include(${TALLYHO_BUILD}/parts.cmake)
+else()
+  set(TALLYHO_BUILD ${PROJECT_BINARY_DIR}/tallyho)
+  add_subdirectory(.. ${TALLYHO_BUILD} EXCLUDE_FROM_ALL)
+endif()
+
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module ${SKBUILD_SABI_COMPONENT})
+find_package(nanobind 2.12 CONFIG REQUIRED)
+file(GLOB sources CONFIGURE_DEPENDS native/*.cpp)
+nanobind_add_module(_native STABLE_ABI NOMINSIZE NB_SUPPRESS_WARNINGS ${sources})
+target_compile_options(_native PRIVATE -Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+target_link_libraries(_native PRIVATE tallyho_cli $<LINK_ONLY:tallyho_core>)
+# No C++ crosses to other modules, so it can have a runtime of its own, whatever the system's age.
+target_link_options(_native PRIVATE -static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL,--as-needed)
+add_dependencies(_native tallyho_portable)
+
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME wheel)
+install(TARGETS _native DESTINATION tallyho)
+install(PROGRAMS $<TARGET_FILE:tallyho_portable> DESTINATION ${SKBUILD_SCRIPTS_DIR})
+install(DIRECTORY ${TALLYHO_BUILD}/portable/licenses DESTINATION ${SKBUILD_METADATA_DIR})
+file(GLOB nanobind_licence ${nanobind_DIR}/../../nanobind-*.dist-info/licenses/LICENSE)
+if(nanobind_licence)
+  install(FILES ${nanobind_licence} DESTINATION ${SKBUILD_METADATA_DIR}/licenses RENAME nanobind)
+endif()
