@@ -59,6 +59,9 @@ input::ReadPlan plan_reading(const Survey& survey, const ExecutionContext& conte
   const bool may_hide_windows = survey.codec_memory > input::kGzipMemory || survey.pipes > 1;
   plan.decoding.codec_memory =
       std::max(survey.codec_memory, may_hide_windows ? memory / input::kUnforeseenCodecDivisor : 0);
+  // The fixed needs of gzip and of archives are known in small pages, and each block takes whole ones.
+  constexpr size_t kFixedBlocks = 4;
+  if (survey.codec_memory != 0) plan.decoding.codec_memory += kFixedBlocks * (Block::page_size() - 4 * kKiB);
   plan.decoding.buffer_size = usual_chunk / 2;
   return plan;
 }
