@@ -45,15 +45,19 @@ __int128_t scaled(std::string_view number, size_t places) {
   return number.starts_with('-') ? -value : value;
 }
 
-void export_numbers(const Rows& rows, size_t index, ExportedColumn& column) {
-  const TextColumn& texts = rows.columns[index];
-  size_t places = 0;
-  column.validity.resize(rows.size() / 8 + 1);
-  for (size_t row = 0; row < rows.size(); ++row) {
-    places = std::max(places, places_of(texts[row]));
+// Where a measure had no values.
+void mark_nulls(const TextColumn& texts, size_t rows, ExportedColumn& column) {
+  column.validity.resize(rows / 8 + 1);
+  for (size_t row = 0; row < rows; ++row) {
     column.nulls += texts[row].empty() ? 1 : 0;
     column.validity[row / 8] |= (texts[row].empty() ? 0 : 1) << row % 8;
   }
+}
+
+void export_numbers(const Rows& rows, size_t index, ExportedColumn& column) {
+  const TextColumn& texts = rows.columns[index];
+  size_t places = 0;
+  for (size_t row = 0; row < rows.size(); ++row) places = std::max(places, places_of(texts[row]));
   const auto fill = [&](auto& values, std::string format) {
     values.resize(rows.size() + 1);  // A buffer is never null.
     for (size_t row = 0; row < rows.size(); ++row) values[row] = scaled(texts[row], places);
@@ -151,10 +155,11 @@ nb::capsule export_stream(std::shared_ptr<const Rows> rows, const std::vector<st
   for (size_t index = 0; index < data->columns.size(); ++index) {
     ExportedColumn& column = data->columns[index];
     column.name = names.at(index);
-    if (data->rows->is_key(index)) {
-      const TextColumn& texts = data->rows->columns[index];
+    const TextColumn& texts = data->rows->columns[index];
+    if (!data->rows->is_key(index)) mark_nulls(texts, data->rows->size(), column);
+    if (data->rows->holds_text(index)) {
       column.format = is_utf8(texts) ? "U" : "Z";
-      column.buffers = {nullptr, texts.offsets.data(), texts.bytes.data()};
+      column.buffers = {column.validity.data(), texts.offsets.data(), texts.bytes.data()};
     } else {
       export_numbers(*data->rows, index, column);
     }

@@ -13,15 +13,16 @@ namespace {
 nb::list column_values(const Rows& rows, size_t column) {
   const TextColumn& texts = rows.columns.at(column);
   const bool is_key = rows.is_key(column);
-  const bool counts = !is_key && rows.holds_counts(column);
+  const bool is_text = rows.holds_text(column);
+  const bool counts = !is_text && rows.holds_counts(column);
   const nb::object decimal = nb::module_::import_("decimal").attr("Decimal");
   nb::list values;
   for (size_t row = 0; row < rows.size(); ++row) {
     const std::string_view text = texts[row];
-    if (is_key) {
-      values.append(to_str(text));
-    } else if (text.empty()) {
+    if (text.empty() && !is_key) {
       values.append(nb::none());
+    } else if (is_text) {
+      values.append(to_str(text));
     } else if (int64_t count = 0; counts) {
       std::from_chars(text.begin(), text.end(), count);
       values.append(count);

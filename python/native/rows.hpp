@@ -26,6 +26,7 @@ struct Rows final : RowSink {
 
   size_t size() const { return counts.size(); }
   bool is_key(size_t column) const { return column >= header.numbers.size(); }
+  bool holds_text(size_t column) const { return is_key(column) || header.units[column] == "time"; }
   const std::string& name(size_t column) const;
   // Whether a column of numbers counts something, rather than measures it.
   bool holds_counts(size_t column) const;

@@ -34,6 +34,7 @@ class Options(TypedDict, total=False):
     mean: types.Fields | None
     percentile: types.Texts | None
     distinct: types.Fields | None
+    rate: types.Texts | None
     n: int | None
     top: int | None
     all: bool | None
@@ -43,6 +44,7 @@ class Options(TypedDict, total=False):
     per: types.Fields | None
     every: types.Span | None
     vs: types.Sources | None
+    vs_before: types.Time | None
     memory: int | str | None
     strategy: types.Texts | None
     temp_dir: types.Path | None

@@ -5,6 +5,7 @@
 
 #include "arrow/slice.hpp"
 #include "arrow/texts.hpp"
+#include "select/kinds.hpp"
 
 namespace tallyho::arrow {
 namespace {
@@ -104,22 +105,27 @@ class TableParser final : public formats::Parser {
   size_t size_ = 0;  // Of the batch.
 };
 
-std::vector<std::string> first_times(const Binding::Field& field, Stream& stream, Budget& budget) {
+// What the options tell of a column's times, and then its first values.
+TimeStyle learn_times(const select::Projection& projection, ColumnRef column, const Binding& binding,
+                      Stream& stream, Budget& budget) {
   constexpr int64_t kRows = 1024;
   constexpr size_t kLongestTime = 64;
+  TimeStyle style = projection.time_style;
+  if (column.kind != ColumnRef::Kind::field || binding.fields[column.index].level != 0) return style;
   const Stream::Batch& batch = stream.peek();
-  if (!batch || field.level != 0) return {};
   std::vector<std::string> times;
   Arena scratch(budget);
-  for (int64_t row = 0; row < std::min<int64_t>(batch->length, kRows); ++row) {
+  for (int64_t row = 0; batch && row < std::min(batch->length, kRows); ++row) {
     int64_t position = row;
     std::string_view time;
     scratch.clear();
-    read_texts(follow({&stream.table(), batch.get()}, field.path, {&position, 1}), {&position, 1}, &time,
-               scratch);
+    const Array array =
+        follow({&stream.table(), batch.get()}, binding.fields[column.index].path, {&position, 1});
+    read_texts(array, {&position, 1}, &time, scratch);
     if (!time.empty()) times.emplace_back(time.substr(0, kLongestTime));
   }
-  return times;
+  style.learn(times);
+  return style;
 }
 
 }  // namespace
@@ -128,9 +134,12 @@ std::unique_ptr<formats::Layout> make_layout(const select::Projection& projectio
                                              Stream& stream, Budget& budget) {
   auto layout = std::make_unique<formats::PrototypeLayout<TableParser>>(kArrowFormat,
                                                                         TableParser(binding, stream.table()));
-  layout->style.times = projection.time_style;
-  if (projection.time && projection.time->kind == ColumnRef::Kind::field) {
-    layout->style.times.learn(first_times(binding.fields[projection.time->index], stream, budget));
+  ValueStyle& style = layout->style;
+  if (projection.time) style.times = learn_times(projection, *projection.time, binding, stream, budget);
+  style.numbers.resize(select::number_fields(projection).size());
+  for (size_t field = 0; field < projection.numbers.size(); ++field) {
+    if (!select::may_hold_times(projection, field)) continue;
+    style.numbers[field].times = learn_times(projection, projection.numbers[field], binding, stream, budget);
   }
   return layout;
 }

@@ -14,6 +14,7 @@ constexpr size_t kFirstTableNumber = SIZE_MAX / 2;
 
 arrow::Binding bind_table(const CompiledQuery& query, const arrow::Stream& stream) try {
   if (query.subject.leaders) fail("saved leaders merge only with other leaders");
+  if (stream.input().baseline && query.subject.is_split()) fail_usage("choose one of --vs and --vs-before");
   return {query.projection, stream.table()};
 } catch (const Error& error) {
   throw Error(error.kind(), concat(stream.input().name, ": ", error.what()));

@@ -89,6 +89,9 @@ class Types(PackageTest):
         times = [NOON + datetime.timedelta(minutes=40 * i) for i in range(4)]
         for column in pa.array(times), pa.array(times, pa.timestamp("ns", "UTC")):
             self.assertEqual([row.count for row in tallyho.top(pa.table({"at": column}), every="1h")], [2, 1, 1])
+        latest = tallyho.top(pa.table({"at": times, "a": ["x"] * 4}), key="a", max="at", rate="a=x")
+        self.assertEqual((latest[0].max_at[:19], latest[0][2]), ("2024-05-01T14:00:00", 1))
+        self.assertEqual(pa.table(latest)["max_at"].to_pylist(), [latest[0].max_at])
         days_first = pa.table({"time": ["01/05/2024 10:00", "13/05/2024 10:00"]})
         self.assertEqual(tallyho.top(days_first, since="2024-05-02"), [(1, "13/05/2024 10:00")])
 
