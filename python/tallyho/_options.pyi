@@ -13,6 +13,8 @@ class Options(TypedDict, total=False):
     like: types.Texts | None
     message: types.Fields | None
     regex: types.Texts | None
+    all_matches: bool | None
+    stop: types.Sources | None
     replace: types.Pairs | None
     ignore_case: bool | None
     delimiter: types.Texts | None
