@@ -6,6 +6,7 @@ from . import _keywords as types
 
 class Options(TypedDict, total=False):
     key: types.Fields | None
+    each: bool | None
     tokens: bool | None
     words: bool | None
     ngrams: int | None

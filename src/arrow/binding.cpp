@@ -11,7 +11,8 @@ namespace tallyho::arrow {
 namespace {
 
 bool key_is_record(const select::Projection& projection) {
-  return std::ranges::contains(projection.keys, ColumnRef{});
+  return std::ranges::contains(projection.keys, ColumnRef{}) ||
+         std::ranges::contains(projection.each_columns, ColumnRef{});
 }
 
 bool reads_records(const select::Projection& projection) {

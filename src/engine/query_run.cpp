@@ -36,15 +36,15 @@ class QueryRun {
     // Saved leaders may yet turn out to be a comparison.
     const bool sorts_a_comparison = rank::is_column_of_comparison(query.order.sort);
     if (!is_blank && !sorts_a_comparison) query_.emplace(subject);
-    sources_.emplace(inputs, context_.budget(), context_.monitor(), is_blank || needs_field_search(query),
-                     excludes);
+    sources_.emplace(inputs, context_.budget(), context_.monitor(),
+                     is_blank || needs_field_search(subject.query), excludes);
     sources_->survey_more_pipes(tables_.size());
     context_.set_aside(sources_->memory());
 
     if (sources_->survey().saved) {
       subject = saved::adopt_first(*sources_, std::move(subject), context_.budget());
       query_.reset();
-    } else if (needs_field_search(query)) {
+    } else if (needs_field_search(subject.query)) {
       FoundFields found = find_fields(*sources_, query.reading, context_.budget());
       subject.fields = std::move(found.fields);
       first_notes_ = std::move(found.notes);

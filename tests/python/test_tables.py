@@ -178,6 +178,8 @@ class Libraries(PackageTest):
             self.assertEqual(tallyho.top(column), [(2, "b"), (1, "a")])
         result = tallyho.top(pd.DataFrame({"x, y": words, "n": 1}, index=[5, 3, 9]), n=1)
         self.assertEqual((result.columns, result), (("count", "x, y", "n"), [(2, "b", "1")]))
+        each = tallyho.top(pl.DataFrame({"word": words, "n": 1}), each=True, n=1)
+        self.assertEqual(each, [(2, "word", "b"), (3, "n", "1")])
         self.assertEqual(tallyho.top(pl.Series([words, ["b"]]), key="[]", n=1), [(3, "b")])
 
     def test_a_column_of_lines_gives_what_its_file_does(self):
