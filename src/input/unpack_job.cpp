@@ -55,7 +55,11 @@ void UnpackJob::decode() {
 // Little at a time, so that cancelling is quick, and the codec can allocate before the output takes all.
 std::span<char> UnpackJob::room_behind(size_t size) {
   constexpr size_t kStep = 256 * kKiB;
-  if (size == output_.size()) output_.resize(size + std::max(std::min(size, budget_.available()) / 2, kStep));
+  if (size == output_.size()) {
+    const size_t ample = round_up(2 * size + 1, Block::kHugePage);
+    output_.resize(ample - size <= budget_.available() / 2 ? ample : size + kStep);
+    output_.prefer_huge_pages();
+  }
   return {output_.data() + size, std::min(output_.size() - size, kStep)};
 }
 
