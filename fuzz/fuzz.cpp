@@ -23,6 +23,7 @@
 #include "select/condition.hpp"
 #include "support/chunked.hpp"
 #include "support/messages.hpp"
+#include "support/unpacked.hpp"
 #include "tallyho/output.hpp"
 #include "tallyho/units.hpp"
 #include "values/known_units.hpp"
@@ -279,6 +280,11 @@ void fuzz_patterns(std::string_view text) {
   }
 }
 
+void fuzz_compressed(std::string_view bytes) {
+  EagerQueue queue({64 * kMiB, 4, 1});
+  require(unpacked(bytes, &queue) == unpacked(bytes), "decoding blocks ahead changes nothing");
+}
+
 void fuzz_saved(std::string_view bytes) {
   const Input input = input_of(with_sound_checksums(bytes));
   const auto printer = make_printer({.form = Form::json}, [](std::string_view /*text*/) {});
@@ -300,6 +306,7 @@ struct FuzzTarget {
 // Each name of a format is a target too.
 constexpr auto kFuzzTargets = std::to_array<FuzzTarget>({
     {"--target=archives", fuzz_archives},
+    {"--target=compressed", fuzz_compressed},
     {"--target=field-list", fuzz_field_list},
     {"--target=filters", fuzz_filters},
     {"--target=log-format", fuzz_log_format},

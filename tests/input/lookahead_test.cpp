@@ -16,11 +16,6 @@ using namespace std::string_literals;
 
 constexpr input::UnpackPlan kRoomy{64 * kMiB, 8, 1};
 
-// Runs each job as it is posted, so that all are done when their turn comes.
-struct EagerQueue : input::UnpackQueue {
-  explicit EagerQueue(const input::UnpackPlan& plan) : UnpackQueue(plan, [this] { work(); }) {}
-};
-
 std::string unpacked_by_threads(std::string_view bytes, const input::UnpackPlan& plan, size_t step) {
   std::counting_semaphore<> posted(0);
   input::UnpackQueue queue(plan, [&] { posted.release(); });

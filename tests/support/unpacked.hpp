@@ -27,6 +27,11 @@ class SteppedStream final : public input::Stream {
   size_t step_;
 };
 
+// Runs each job as it is posted, so that all are done when their turn comes.
+struct EagerQueue : input::UnpackQueue {
+  explicit EagerQueue(const input::UnpackPlan& plan) : UnpackQueue(plan, [this] { work(); }) {}
+};
+
 // The bytes with one layer of compression taken off, or the message of the error.
 inline std::string unpacked(std::string_view bytes, input::UnpackQueue* queue = nullptr,
                             size_t step = SIZE_MAX) try {
