@@ -8,6 +8,8 @@
 
 #include <hwy/highway.h>
 
+#include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 
@@ -15,6 +17,17 @@ HWY_BEFORE_NAMESPACE();
 namespace tallyho::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
+
+// Bit h of row l is for the character with the high nibble h and the low nibble l.
+struct AsciiSet {
+  consteval explicit AsciiSet(const auto& has) {
+    for (size_t code = 0; code < 128; ++code) {
+      if (has(static_cast<char>(code))) rows[code % 16] |= static_cast<uint8_t>(1 << code / 16);
+    }
+  }
+
+  alignas(16) std::array<uint8_t, 16> rows{};
+};
 
 template <size_t kBytes>
 class BasicWindow {
@@ -47,6 +60,22 @@ class BasicWindow {
       mask |= bits(hn::Eq(hn::Min(above_low, width), above_low)) << at;
     }
     return mask;
+  }
+
+  // The bytes of a set, in the same time for any set.
+  HWY_INLINE uint64_t among(const AsciiSet& set) const {
+    alignas(16) static constexpr std::array<uint8_t, 16> kColumns{1, 2, 4, 8, 16, 32, 64, 128};
+    uint64_t mask = 0;
+#pragma GCC unroll 4
+    for (size_t at = 0; at < kSize; at += kLanes) {
+      const auto bytes = hn::LoadU(Tag(), bytes_ + at);
+      const auto row =
+          hn::TableLookupBytes(hn::LoadDup128(Tag(), set.rows.data()), hn::And(bytes, splat(15)));
+      const auto column =
+          hn::TableLookupBytes(hn::LoadDup128(Tag(), kColumns.data()), hn::ShiftRight<4>(bytes));
+      mask |= bits(hn::Eq(hn::And(row, column), hn::Zero(Tag()))) << at;
+    }
+    return ~mask << (64 - kSize) >> (64 - kSize);
   }
 
   // The bytes that equal those of another text.
@@ -84,6 +113,17 @@ HWY_INLINE size_t lowest_bit(uint64_t mask) {
   return _tzcnt_u64(mask);
 #else
   return static_cast<size_t>(__builtin_ctzll(mask | uint64_t{1} << 63)) + (mask == 0 ? 1 : 0);
+#endif
+}
+
+// As std::bit_width, which compiles to an instruction that is slow on AMD. Every processor with AVX2 has
+// lzcnt, though Highway does not enable it.
+HWY_INLINE size_t bit_width(uint64_t mask) {
+#if HWY_ARCH_X86_64 && HWY_TARGET <= HWY_AVX2
+  asm("lzcnt %0, %0" : "+r"(mask) : : "cc");
+  return 64 - mask;
+#else
+  return static_cast<size_t>(std::bit_width(mask));
 #endif
 }
 

@@ -23,6 +23,7 @@ void RecordScanner::start(const input::Chunk& chunk, const Layout& layout) {
     // What holds the elements is a record too, though it may lack them.
     fields_seen_ = layout.element_depth != 0 ? kRecordSeen : 0;
     unnester_.use(layout);
+    is_new_parser_ = true;
   }
   unnester_.drop_rest();
   parser_->start_chunk(chunk.context);
@@ -90,9 +91,12 @@ void RecordScanner::fill_fields(RecordBatch& batch) {
 // JSON, is its own message, unless the query needs some other field of it.
 void RecordScanner::fill_messages(RecordBatch& batch) {
   const std::span<Column> candidates = batch.columns.last(kMostMessageNames);
-  for (Column& column : candidates) std::fill_n(column.begin(), batch.size, kMissing);
+  if (std::exchange(is_new_parser_, false)) {
+    for (Column& column : candidates) column.fill(kMissing);
+  }
   parser_->parse(batch, unescaped_);
   if (!request_.fields.empty() || request_.reading.strict) return;
+  if (std::memchr(batch.verdicts.data(), std::to_underlying(Verdict::bad), batch.size) == nullptr) return;
   for (size_t row = 0; row < batch.size; ++row) {
     if (batch.verdicts[row] != Verdict::bad) continue;
     batch.verdicts[row] = Verdict::parsed;

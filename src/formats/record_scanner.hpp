@@ -44,6 +44,7 @@ class RecordScanner {
   size_t input_ = 0;
   const Layout* layout_ = nullptr;
   std::unique_ptr<Parser> parser_;
+  bool is_new_parser_ = false;
   uint64_t fields_seen_ = 0;
 
   // Of the current chunk.

@@ -16,7 +16,7 @@ class LikeStep final : public Step {
     const Column& messages = batch[*projection_.message];
     folded_.clear();
     filter(batch, scope, scope.totals.filters[projection_.line_filter_count()], &messages, [&](size_t row) {
-      const bool tries_key = like_.key && messages[row].data() == batch.parsed.records[row].data();
+      const bool tries_key = like_.key && messages[row] == batch.parsed.records[row];
       if (!fits(messages[row]) && !(tries_key && fits(batch[*like_.key][row]))) return false;
       for (const auto& [number, column] : like_.wildcards) batch[column][row] = captures_[number - 1];
       return true;

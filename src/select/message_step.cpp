@@ -13,7 +13,9 @@ class MessageStep final : public Step {
   void apply(ColumnBatch& batch, BatchScope& /*scope*/) override {
     const std::span<const Column> candidates = batch.parsed.columns.last(formats::kMostMessageNames);
     Column& messages = batch[column_];
-    for (size_t row = 0; row < batch.size(); ++row) {
+    for (size_t row = 0, rows = batch.size(); row < rows; ++row) {
+      messages[row] = candidates[0][row];
+      if (!is_missing(messages[row])) continue;
       const auto found =
           std::ranges::find_if(candidates, [&](const Column& column) { return !is_missing(column[row]); });
       messages[row] = found != candidates.end() ? (*found)[row] : batch.parsed.records[row];
