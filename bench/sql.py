@@ -73,6 +73,8 @@ TERMS = {
     ),
     "get_target": extract("line", r'"GET (\S+)'),
     "without_numbers": replace_all("$url", "[0-9]+", "N"),
+    "level": piece("line", " ", 3),
+    "masked_message": replace_all("substring(line, 25)", "[^ ]*[0-9][^ ]*", "*"),
     "bytes_or_0": Term("toUInt64OrZero($bytes)", "coalesce($bytes_or_null, 0)"),
     "bytes_or_null": Term("toUInt64OrNull($bytes)", "try_cast($bytes as bigint)"),
     # quantileExact rounds a whole rank up; a level just below 0.95 makes it the nearest rank.

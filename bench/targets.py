@@ -88,8 +88,8 @@ class Targets:
         return replace(self.log, question=question)
 
     def cases(self) -> Iterator[Case]:
-        groups = self.counting, self.budgets, self.formats, self.blocks, self.measures, self.costs, self.reuse
-        for group in (*groups, self.scaling):
+        groups = self.counting, self.budgets, self.formats, self.blocks, self.app, self.measures, self.costs
+        for group in (*groups, self.reuse, self.scaling):
             yield from (replace(case, name=f"{group.__name__}/{case.name}") for case in group())
 
     def counting(self) -> Iterator[Case]:
@@ -161,6 +161,16 @@ class Targets:
             one = named(self.ours(self.log, "", log.filtered(f"log.{suffix}", whole)), "one member")
             many = self.ours(self.log, "", log.filtered(f"log-members.{suffix}", in_parts))
             yield Case(name, many, Goal.TIME, bound, one)
+
+    def app(self) -> Iterator[Case]:
+        """An application's log, whose lines all differ but come from few print statements."""
+        log = self.data.generated("app.log", "app", 870)
+        for question, bound in (("level", 2), ("tokens", 2)):
+            task = Task(question, log)
+            yield Case(question, self.ours(task), Goal.SPEEDUP, bound, (clickhouse(task), duckdb(task)))
+        task = Task("patterns", log)
+        masking = tuple(replace(peer(task), question=f"masked {log}") for peer in (clickhouse, duckdb))
+        yield Case("patterns", self.ours(task), Goal.SPEEDUP, 6, masking)
 
     def measures(self) -> Iterator[Case]:
         before, after = (self.log.input.part(f"log-half-{n}.log", n, 2) for n in (1, 2))
