@@ -40,6 +40,7 @@ PAGES = [
 ]
 AGENTS = ["Mozilla/5.0 (iPhone) Safari/604.1", "Mozilla/5.0 (X11; Linux) Firefox/125.0", "curl/8.5.0"]
 WORDS = ["saddle", "boots", "horn", "bridle", "coat"]
+USERS = ["ann", "bo", "carla", "dev", "emil", "fay", "gus", "hana"]
 REQUESTS_BY_HOUR = [2, 1, 1, 1, 1, 2, 3, 5, 7, 8, 9, 9, 10, 10, 9, 9, 9, 10, 11, 12, 11, 8, 5, 3]
 
 
@@ -80,12 +81,41 @@ def json_line(request: Request) -> str:
     return json.dumps(record) + "\n"
 
 
+def application_lines(requests: list[Request]) -> Iterator[str]:
+    """What the shop's own code logs. A migration locks a table on one database, which causes the outage."""
+    draw = random.Random(1)
+
+    def below(limit: int) -> int:
+        return int(limit * draw.random())
+
+    def event(request: Request) -> tuple[str, str]:
+        user, milliseconds = USERS[below(len(USERS))], round(request.seconds * 1000)
+        if request.status == 502:
+            return "ERROR", f"Query on db-2 timed out for {user}"
+        if request.url == "/api/checkout" and below(20) == 0:
+            return "ERROR", f"Card declined for order {10_000 + below(90_000)}"
+        if request.url.startswith("/api/"):
+            return "INFO", f"Query on db-{1 + below(3)} took {milliseconds} ms"
+        if request.url == "/login":
+            return "INFO", f"Login of {user} from {request.ip}"
+        return "INFO", f"Served {request.url} in {milliseconds} ms"
+
+    midnight = requests[0].time.replace(hour=0, minute=0, second=0)
+    events = [(request.time, *event(request)) for request in requests if not request.url.startswith("/static/")]
+    events += [
+        (midnight + timedelta(hours=14, seconds=2), "INFO", "Migration 42 locks orders on db-2"),
+        (midnight + timedelta(hours=15), "WARN", "Migration 42 cancelled on db-2"),
+    ]
+    return (f"{time:%Y-%m-%d %H:%M:%S} {level} {message}\n" for time, level, message in sorted(events))
+
+
 def main(folder: Path) -> None:
     spring = [Page("/spring-sale", 65, 26_000, 0.03)]
     summer = [Page("/summer-sale", 55, 26_000, 0.03), Page("/api/checkout", 25, 900, 0.6)]
     yesterday = day(datetime(2024, 5, 1, tzinfo=UTC), PAGES + spring, outage_hour=None)
     today = list(day(datetime(2024, 5, 2, tzinfo=UTC), PAGES + summer, outage_hour=14))
     (folder / "app.jsonl").write_text("".join(map(json_line, today)))
+    (folder / "shop.log").write_text("".join(application_lines(today)))
     (folder / "access.log.1").write_text("".join(map(access_line, yesterday)))
     (folder / "access.log").write_text("".join(map(access_line, today)))
 
