@@ -41,7 +41,8 @@ def from_duckdb(relation: Any, choose: Chooser) -> Any:
 
 ADAPTERS: list[tuple[str, str, Callable[[Any, Chooser], Any]]] = [
     ("pandas", "DataFrame", from_pandas),
-    ("polars", "DataFrame", from_polars),
+    # A frame's own export would first copy its chunks into one.
+    ("polars", "DataFrame", lambda frame, choose: from_polars(frame, choose).to_struct()),
     ("polars", "LazyFrame", lambda frame, choose: from_polars(frame, choose).collect_batches()),
     ("duckdb", "DuckDBPyRelation", from_duckdb),
     ("pyarrow.dataset", "Dataset", from_dataset),

@@ -35,7 +35,7 @@ Array Array::resolve(Positions positions) const {
   }
   if (type->kind != Type::Kind::dictionary) return *this;
   const Array indexes{&type->children.front(), data};
-  update_unless_null(positions, [indexes](int64_t slot) { return indexes.integer(slot); });
+  indexes.visit_integers([positions](const auto& index_in) { update_unless_null(positions, index_in); });
   return Array{&type->children.back(), data->dictionary}.resolve(positions);
 }
 

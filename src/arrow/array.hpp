@@ -40,15 +40,25 @@ struct Array {
     return load<T>(buffer(index) + slot * int64_t{sizeof(T)});
   }
 
-  // Of the type's width. The largest unsigned ones wrap around.
-  int64_t integer(int64_t slot, int64_t index = 1) const {
+  // Calls `use` with a function from a slot to its integer of the type's width. The largest unsigned ones
+  // wrap around.
+  auto visit_integers(const auto& use, int64_t index = 1) const {
+    const auto use_as = [&]<class T>(T /*type*/) {
+      return use([bytes = buffer(index)](int64_t slot) -> int64_t {
+        return load<T>(bytes + slot * int64_t{sizeof(T)});
+      });
+    };
     const bool is_signed = type->kind != Type::Kind::unsigned_integer;
     switch (type->width) {
-      case 1: return is_signed ? int64_t{get<int8_t>(slot, index)} : get<uint8_t>(slot, index);
-      case 2: return is_signed ? int64_t{get<int16_t>(slot, index)} : get<uint16_t>(slot, index);
-      case 4: return is_signed ? int64_t{get<int32_t>(slot, index)} : get<uint32_t>(slot, index);
-      default: return get<int64_t>(slot, index);
+      case 1: return is_signed ? use_as(int8_t{}) : use_as(uint8_t{});
+      case 2: return is_signed ? use_as(int16_t{}) : use_as(uint16_t{});
+      case 4: return is_signed ? use_as(int32_t{}) : use_as(uint32_t{});
+      default: return use_as(int64_t{});
     }
+  }
+
+  int64_t integer(int64_t slot, int64_t index = 1) const {
+    return visit_integers([slot](const auto& integer_in) { return integer_in(slot); }, index);
   }
 };
 

@@ -27,11 +27,15 @@ class TableParser final : public formats::Parser {
   size_t split(std::string_view& text, RecordBatch& batch) override {
     size_ = batch.size = binding_.lists.empty() ? take_rows() : take_elements();
     const Level& rows = levels_[0];
-    const Slice slice = slice_;
-    for (size_t i = 0, size = size_; i < size; ++i) {
-      batch.records[i] = {slice.line_of(rows.taken[i]), slice.line_of(rows.taken[i] + 1) - 1};
+    if (binding_.lists.empty() && !binding_.reads_lines) {
+      const char* line = text.data();
+      for (std::string_view& record : std::span(batch.records).first(size_)) record = {line++, 0};
+    } else {
+      for (size_t i = 0; i < size_; ++i) {
+        batch.records[i] = {slice_.line_of(rows.taken[i]), slice_.line_of(rows.taken[i] + 1) - 1};
+      }
     }
-    const std::string_view passed(text.data(), slice.line_of(rows.left.begin - (depth_ == 0 ? 0 : 1)));
+    const std::string_view passed(text.data(), slice_.line_of(rows.left.begin - (depth_ == 0 ? 0 : 1)));
     text.remove_prefix(passed.size());
     return binding_.reads_lines ? count_line_breaks(passed) : passed.size();
   }

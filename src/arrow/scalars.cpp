@@ -1,7 +1,7 @@
 #include "arrow/scalars.hpp"
 
 #include <algorithm>
-#include <bit>
+#include <array>
 #include <charconv>
 #include <chrono>
 #include <cmath>
@@ -25,12 +25,6 @@ char* put_digits(char* to, uint64_t number, int64_t count) {
 
 char* write_boolean(char* to, const Array& array, int64_t slot) {
   return put(to, array.bit(1, slot) ? "true" : "false");
-}
-
-char* write_signed(char* to, const Array& array, int64_t slot) { return put_number(to, array.integer(slot)); }
-
-char* write_unsigned(char* to, const Array& array, int64_t slot) {
-  return put_number(to, static_cast<uint64_t>(array.integer(slot)));
 }
 
 // The fewest digits that tell it from its neighbours. Left to itself, to_chars() would write 1e+05.
@@ -150,8 +144,6 @@ char* write_interval(char* to, const Array& array, int64_t slot) {
 ScalarWriter scalar_writer(const Type& type) {
   switch (type.kind) {
     case Type::Kind::boolean: return write_boolean;
-    case Type::Kind::signed_integer: return write_signed;
-    case Type::Kind::unsigned_integer: return write_unsigned;
     case Type::Kind::floating: return write_float;
     case Type::Kind::decimal: return write_decimal_of_any_width;
     case Type::Kind::date: return write_date;

@@ -1,5 +1,6 @@
 #include "arrow/texts.hpp"
 
+#include "arrow/integers.hpp"
 #include "arrow/scalars.hpp"
 #include "base/fail.hpp"
 
@@ -10,7 +11,7 @@ namespace {
 constexpr std::array<char, kPadding> kNullPadding{};
 constexpr std::string_view kNullText{kNullPadding.data(), 0};
 
-void fill_texts(Positions slots, std::string_view* texts, const auto& text_in) {
+[[gnu::always_inline]] inline void fill_texts(Positions slots, std::string_view* texts, const auto& text_in) {
   for (const int64_t slot : slots) *texts++ = slot == kNull ? kNullText : text_in(slot);
 }
 
@@ -45,24 +46,43 @@ void read_strings(const Array& array, Positions slots, std::string_view* texts, 
 // sizes.
 void read_string_views(const Array& array, Positions slots, std::string_view* texts, Arena& scratch) {
   struct View {
-    int32_t size;
-    int32_t prefix;
-    int32_t buffer;
-    int32_t offset;
+    uint32_t size;
+    uint32_t prefix;
+    uint32_t buffer;
+    uint32_t offset;
   };
   constexpr int64_t kView = sizeof(View);
   constexpr int64_t kInline = offsetof(View, prefix);
   const char* const views = array.buffer(1);
-  const int64_t views_size = slots_of(array) * kView;
-  fill_texts(slots, texts, [&](int64_t slot) {
-    const auto view = load<View>(views + slot * kView);
-    if (view.size <= kView - kInline) {
-      const int64_t begin = slot * kView + kInline;
-      return padded(views, views_size, {begin, begin + view.size}, scratch);
+  const int64_t padded_slots = slots_of(array) - int64_t{kPadding} / kView;
+  fill_texts(slots, texts, [&, views, padded_slots](int64_t slot) -> std::string_view {
+    const char* const at = views + slot * kView;
+    __builtin_prefetch(at + kBatchSize * kView);  // It arrives while this batch is counted.
+    if (const uint32_t size = load<uint32_t>(at); size <= kView - kInline) [[likely]] {
+      const std::string_view text(at + kInline, size);
+      return slot < padded_slots ? text : padded_copy(text, scratch);
     }
+    const auto view = load<View>(at);
     return padded(array.buffer(2 + view.buffer), array.get<int64_t>(view.buffer, array.data->n_buffers - 1),
                   {view.offset, int64_t{view.offset} + view.size}, scratch);
   });
+}
+
+// Integers are common keys, so they get a loop without calls.
+void read_integers(const Array& array, Positions slots, std::string_view* texts, Arena& scratch) {
+  char* next = scratch.reserve(slots.size() * kLongestInteger);
+  const bool is_signed = array.type->kind == Type::Kind::signed_integer;
+  array.visit_integers([&](const auto& integer_in) {
+    fill_texts(slots, texts, [&](int64_t slot) {
+      const int64_t number = integer_in(slot);
+      const bool negative = is_signed && number < 0;
+      char* const start = next;
+      *start = '-';
+      next = write_integer(start + (negative ? 1 : 0), negative ? -static_cast<uint64_t>(number) : number);
+      return std::string_view(start, next);
+    });
+  });
+  scratch.commit(next);
 }
 
 void append_json_string(std::string& json, std::string_view text) {
@@ -131,6 +151,8 @@ void read_slots(const Array& array, Positions slots, std::string_view* texts, Ar
     fill_texts(slots, texts, [&, width = type.width](int64_t slot) {
       return padded(array.buffer(1), slots_of(array) * width, {slot * width, (slot + 1) * width}, scratch);
     });
+  } else if (type.kind == Type::Kind::signed_integer || type.kind == Type::Kind::unsigned_integer) {
+    read_integers(array, slots, texts, scratch);
   } else if (type.is_nested()) {
     std::string json;
     fill_texts(slots, texts, [&](int64_t slot) {

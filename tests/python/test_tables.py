@@ -69,6 +69,10 @@ class Types(PackageTest):
                 result = tallyho.top(pa.table({"x": column}), key="x")
                 self.assertEqual(result, [(798, text or str(value)), (400, "")])
 
+    def test_integers_of_every_length(self):
+        numbers = {sign * (10**power + step) for power in range(19) for step in (-1, 0, 1) for sign in (1, -1)}
+        self.assertEqual({row.key for row in tallyho.top(pa.array(numbers), all=True)}, set(map(str, numbers)))
+
     def test_a_column_of_nulls_is_there(self):
         for kind in pa.null(), pa.string(), pa.dictionary(pa.int8(), pa.string()):
             self.assertEqual(tallyho.top(pa.table({"a": pa.nulls(3, kind)}), key="a"), [(3, "")])
