@@ -6,6 +6,7 @@ option(TALLYHO_BENCH "Build the benchmarks' programs" OFF)
 option(TALLYHO_FUZZ "Build only the fuzzer, with clang" OFF)
 option(TALLYHO_ONE_TARGET "Compile vector code only for the instruction set that the compiler assumes" OFF)
 option(TALLYHO_WERROR "Treat warnings as errors" OFF)
+set(TALLYHO_ARCHIVES "" CACHE PATH "A folder with more static libraries, for the portable command")
 set(TALLYHO_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize takes them")
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)

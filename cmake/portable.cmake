@@ -1,7 +1,5 @@
 # The command once more, as one file that needs only the C library. The tarball, the wheel and Spark take it.
 # A library of which no archive is found stays shared. Debian has none of ISA-L, so packaging/build-isal makes one.
-set(TALLYHO_ARCHIVES "" CACHE PATH "A folder with more static libraries, for the portable command")
-
 add_executable(tallyho_portable)
 set_target_properties(tallyho_portable PROPERTIES OUTPUT_NAME tallyho RUNTIME_OUTPUT_DIRECTORY portable)
 add_dependencies(tallyho_portable tallyho_core)

@@ -28,14 +28,17 @@ class TableParser final : public formats::Parser {
     size_ = batch.size = binding_.lists.empty() ? take_rows() : take_elements();
     const Level& rows = levels_[0];
     if (binding_.lists.empty() && !binding_.reads_lines) {
-      const char* line = text.data();
-      for (std::string_view& record : std::span(batch.records).first(size_)) record = {line++, 0};
+      const char* line = text.begin();
+      for (std::string_view& record : std::span(batch.records).first(size_)) {
+        record = {line, line};
+        ++line;
+      }
     } else {
       for (size_t i = 0; i < size_; ++i) {
         batch.records[i] = {slice_.line_of(rows.taken[i]), slice_.line_of(rows.taken[i] + 1) - 1};
       }
     }
-    const std::string_view passed(text.data(), slice_.line_of(rows.left.begin - (depth_ == 0 ? 0 : 1)));
+    const std::string_view passed(text.begin(), slice_.line_of(rows.left.begin - (depth_ == 0 ? 0 : 1)));
     text.remove_prefix(passed.size());
     return binding_.reads_lines ? count_line_breaks(passed) : passed.size();
   }

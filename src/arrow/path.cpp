@@ -25,8 +25,9 @@ std::optional<Path> find_behind(PathStep step, const Type& encoded, std::string_
   } else if (type.is_list() && rest.starts_with('.')) {
     uint32_t index = 0;
     const auto [end, error] = std::from_chars(rest.begin() + 1, rest.end(), index);
-    if (error == std::errc())
+    if (error == std::errc()) {
       path = find_behind({PathStep::Kind::element, index}, type.children[0], {end, rest.end()});
+    }
   } else if (type.kind == Type::Kind::structure && rest.starts_with('.')) {
     path = find_in_struct(type, rest.substr(1));
   }

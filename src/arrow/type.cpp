@@ -64,8 +64,9 @@ void read_format(Type& type) {
     take_parameter(parameters, 0);  // The precision.
     type.scale = take_parameter(parameters, 0);
     type.width = take_parameter(parameters, 128) / 8;
-    if (!std::ranges::contains(std::array<int64_t, 4>{4, 8, 16, 32}, type.width))
+    if (!std::ranges::contains(std::array<int64_t, 4>{4, 8, 16, 32}, type.width)) {
       type.kind = Kind::unsupported;
+    }
   }
 }
 

@@ -13,7 +13,7 @@ namespace {
 
 using Cells = std::vector<std::optional<std::string>>;
 
-enum class Encoding { offsets, views, dictionary };
+enum class Encoding : uint8_t { offsets, views, dictionary };
 
 // A table of strings, whose columns are named a, b, c and so on.
 class Producer {
@@ -23,9 +23,9 @@ class Producer {
 
   // Each column starts with `hidden` cells that its offset leaves out.
   void add_batch(const std::vector<Cells>& columns, int64_t hidden = 0) {
-    std::vector<ArrowArray*> children;
+    std::vector<ArrowArray*> children(columns.size());
     for (size_t i = 0; i < columns.size(); ++i) {
-      children.push_back(keep(std::vector{column(columns[i], encodings_[i], hidden)}));
+      children[i] = keep(std::vector{column(columns[i], encodings_[i], hidden)});
     }
     batches_.push_back({.length = std::ssize(columns[0]) - hidden,
                         .n_buffers = 1,
