@@ -23,6 +23,7 @@ class LineEndDetector {
  public:
   // How far it looks past the first CR or LF. The smallest budget must be able to hold this much of a pipe.
   static constexpr size_t kWindow = 32 * kKiB;
+  static constexpr size_t kLongestFirstLine = kMiB;
 
   // None while the bytes so far leave it open.
   std::optional<LineEnd> see(std::string_view bytes) {
@@ -40,7 +41,6 @@ class LineEndDetector {
   }
 
  private:
-  static constexpr size_t kLongestFirstLine = kMiB;
   static constexpr size_t kReturnsPerFeed = 8;
 
   // The CRs since the last LF outside quotes.
@@ -120,9 +120,9 @@ class LineEndDetector {
 };
 
 // Whether the detector is sure to find LFs, since no CR stands alone before it would decide. This is far
-// faster than the detector, which matters for thousands of small files.
+// faster than the detector, which matters for thousands of small files, and for one long line.
 bool plainly_has_line_feeds(FileStream& file, uint64_t offset, std::span<char> buffer) {
-  const uint64_t end = offset + 2 * LineEndDetector::kWindow;
+  uint64_t end = offset + LineEndDetector::kLongestFirstLine;
   size_t feeds = 0;
   for (std::string_view bytes = file.peek(1); !bytes.empty(); bytes = file.preview(buffer, offset)) {
     offset += bytes.size();
@@ -130,9 +130,10 @@ bool plainly_has_line_feeds(FileStream& file, uint64_t offset, std::span<char> b
       if (!bytes.substr(at).starts_with("\r\n")) return false;
     }
     for (size_t at = 0; (at = bytes.find('\n', at)) != std::string_view::npos; ++at) {
-      if (++feeds > kMostTitleLines) return true;
+      if (++feeds == 1) end = offset + LineEndDetector::kWindow;
+      if (feeds > kMostTitleLines) return true;
     }
-    if (offset >= end) return false;
+    if (offset >= end) break;
   }
   return true;
 }
