@@ -44,9 +44,8 @@ class FieldSearch {
   // Null if it needs more of the head.
   std::unique_ptr<formats::Layout> list(const Reading& reading, const std::string& name,
                                         const formats::Head& head) {
-    if (!head.lines()) return nullptr;
     auto listed = formats::recognize(formats::listing_request(reading), name, head.text, head.end);
-    if (!listed) return nullptr;
+    if (!listed || !listed->sample_of(head)) return nullptr;
     if (listed->type->listing == formats::Listing::numbers) {
       const size_t words = formats::describe(reading, name, head.text, head.end, budget_).fields.size();
       most_words_ = std::max(most_words_, words);
