@@ -49,7 +49,7 @@ class Cutter {
   // Whether a range of the input may start with this padded text, which starts a line.
   virtual bool may_start_at(std::string_view /*text*/) const { return true; }
 
-  // The context of the text that follows the latest cut.
+  // The context of the text that follows the latest cut. It may grow until the next cut.
   virtual Context context() const { return nullptr; }
 
   // Why the record that began at the latest cut might not have ended, such as "a quote is not closed".

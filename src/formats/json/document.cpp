@@ -12,6 +12,9 @@
 namespace tallyho::formats {
 namespace {
 
+// They are listed outside the budget.
+constexpr size_t kEnoughValues = 512;
+
 bool is_spread(std::string_view value) { return without_json_space(value).contains('\n'); }
 
 // Lines of arrays have numbered fields, and paths such as 0.name.
@@ -76,8 +79,9 @@ void list_json_names(const JsonStart& start, const Request& request, Layout& lay
     if (names.wants_more() && is_valid_json(value)) add_json_names(value, names);
   }
   if (!names.wants_more()) return;
-  if (const std::optional<ClosedJson> last = ClosedJson::of(start.unfinished))
+  if (const std::optional<ClosedJson> last = ClosedJson::of(start.unfinished)) {
     add_json_names(last->text(), names);
+  }
 }
 
 }  // namespace
@@ -92,12 +96,12 @@ std::unique_ptr<Layout> json_document_layout(const FormatType& type, const Reque
   const std::optional<std::string_view> array = common_array(request.fields);
   const bool asks_for_top = array && array->empty();
   bool opens_arrays = starts_array_of_objects(text) && !asks_for_lines_of_arrays(request, text);
-  JsonStart start(text, opens_arrays);
+  JsonStart start(text, opens_arrays, kEnoughValues);
   const bool is_long = start.values.empty() && head.text.size() > kHeadSize;
   const bool is_document = opens_arrays || starts_indented_object(text) || ignores_lines(start) ||
                            (is_long && joins_long_objects({text.data(), end_of(head.text)}));
   if (is_document && !asks_for_top && starts_with_tokens(text, "[[") && is_spread(start.first())) {
-    start = JsonStart(text, opens_arrays = true);
+    start = JsonStart(text, opens_arrays = true, kEnoughValues);
   }
 
   const bool by_elements = array &&
@@ -108,8 +112,9 @@ std::unique_ptr<Layout> json_document_layout(const FormatType& type, const Reque
   std::unique_ptr<Layout> layout =
       by_elements ? json_stream_layout(type, request, {opens_arrays || asks_for_top, std::string(*array)}, 1)
                   : json_stream_layout(type, request, {opens_arrays}, 0);
-  if (start.values.size() + (start.unfinished.empty() ? 0 : 1) == 1)
+  if (start.values.size() + (start.unfinished.empty() ? 0 : 1) == 1) {
     note_lone_record(start.first(), request, *layout);
+  }
   list_json_names(start, request, *layout);
   return layout;
 }
@@ -123,7 +128,7 @@ std::optional<ClosedJson> start_of_long_json(std::string_view text) {
 void note_lone_record(std::string_view record, const Request& request, Layout& layout) {
   constexpr size_t kUsualLine = 2 * kKiB;
   const std::optional<std::string_view> array = common_array(request.fields);
-  if (!array || !request.needs_records || record.size() <= kUsualLine) return;
+  if (!array || !request.filters_lines || record.size() <= kUsualLine) return;
   layout.notes.push_back(
       concat("-g, -v and -e see a whole record, with all its elements; to test each element, use -w ",
              quote(concat(*array, "[]~PATTERN"))));

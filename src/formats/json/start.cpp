@@ -23,8 +23,14 @@ bool take_tokens(std::string_view& text, std::string_view tokens) {
 JsonStart::JsonStart(std::string_view text, bool opens_arrays, size_t enough) {
   const JsonFraming framing{.opens_arrays = opens_arrays};
   JsonStream stream(framing);
-  while (!text.empty() && values.size() < enough) stream.follow(take_front(text, kBracketBlock), &values);
-  if (stream.record_start() != nullptr) unfinished = {stream.record_start(), text.data()};
+  const char* start = nullptr;
+  while (!text.empty() && values.size() < enough) {
+    for (const char* const bound : stream.follow(take_front(text, kBracketBlock))) {
+      if (start != nullptr) values.emplace_back(start, bound);
+      start = start == nullptr ? bound : nullptr;
+    }
+  }
+  if (start != nullptr) unfinished = {start, text.data()};
 }
 
 std::optional<ClosedJson> ClosedJson::of(std::string_view start) {

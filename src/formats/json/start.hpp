@@ -1,7 +1,6 @@
 // What the first bytes of some JSON show, though they may end anywhere.
 #pragma once
 
-#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -12,7 +11,7 @@ namespace tallyho::formats {
 struct JsonStart {
   // The text is padded. With `opens_arrays`, the elements of an array at the top level are the values. It may
   // stop early once it has `enough` of them.
-  JsonStart(std::string_view text, bool opens_arrays, size_t enough = SIZE_MAX);
+  JsonStart(std::string_view text, bool opens_arrays, size_t enough);
 
   std::string_view first() const { return values.empty() ? unfinished : values.front(); }
 

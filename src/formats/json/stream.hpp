@@ -6,6 +6,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -24,56 +25,43 @@ struct JsonFraming {
 
 class JsonStream {
  public:
-  using Records = std::vector<std::string_view>;
-
-  // Where in the text it is. It can be copied as bytes.
-  struct Place {
-    static constexpr uint8_t kOffPath = UINT8_MAX;
-
-    JsonQuoting quoting;
-    uint64_t depth = 0;  // Within a record, or a value that is passed over.
-    // A bit for each open object on the way to the array. Its position is how much of the path leads there.
-    uint64_t objects = 0;
-    uint8_t member = kOffPath;  // Likewise for the current member of the innermost one.
-    bool in_outer_array = false;
-    bool in_records = false;  // In the array that holds them.
-    bool in_record = false;
-    // The latest string in such an object. An escape takes at most six bytes for one.
-    uint16_t name_size = 0;
-    std::array<char, 6 * JsonFraming::kLongestPath + 1> name{};
-  };
-
   explicit JsonStream(const JsonFraming& framing) : framing_(&framing) {}
 
-  // The next text starts at `at`. What came before is no longer in memory.
-  void resume(const Place& place, const char* at);
-  // Passes over padded text, and adds the records that end in it to `records`, unless that is null.
-  void follow(std::string_view text, Records* records);
-  // Ends the current record, if there is one.
-  void end_record(const char* end, Records* records);
+  // Passes over the next padded block, of at most kBracketBlock bytes. Returns the places in it where records
+  // start and end, in turn, until the next call. A record that is no object or array may end in white space.
+  std::span<const char* const> follow(std::string_view block);
 
-  const Place& place() const { return place_; }
-  // Where the current record starts, if there is one, and the place just before it.
-  const char* record_start() const { return place_.in_record ? start_ : nullptr; }
-  Place before_record() const;
+  bool in_record() const { return in_record_; }
   // Whether no array, object or string is open.
   bool is_at_top() const;
 
  private:
-  void follow_block(std::string_view block, Records* records);
-  void follow_gap(std::string_view gap, JsonQuoting quoting, Records* records);
+  static constexpr uint8_t kOffPath = UINT8_MAX;
+
+  void follow_gap(std::string_view gap, JsonQuoting quoting);
   void take_value_byte(const char* at);
   void open(const char* bracket);
-  void close(const char* bracket, Records* records);
+  void close(const char* bracket);
   void start_record(const char* at);
+  void end_record(const char* at);  // If there is one.
   uint8_t match_name() const;
 
-  bool in_object() const { return place_.objects != 0 && !place_.in_records; }
+  bool in_object() const { return objects_ != 0 && !in_records_; }
   size_t path_size() const { return framing_->path.empty() ? 0 : framing_->path.size() + 1; }
 
   const JsonFraming* framing_;
-  Place place_;
-  const char* start_ = nullptr;
+  std::vector<const char*> bounds_;
+  JsonQuoting quoting_;
+  uint64_t depth_ = 0;  // Within a record, or a value that is passed over.
+  // A bit for each open object on the way to the array. Its position is how much of the path leads there.
+  uint64_t objects_ = 0;
+  uint8_t member_ = kOffPath;  // Likewise for the current member of the innermost one.
+  bool in_outer_array_ = false;
+  bool in_records_ = false;  // In the array that holds them.
+  bool in_record_ = false;
+  // The latest string in such an object. An escape takes at most six bytes for one.
+  std::array<char, 6 * JsonFraming::kLongestPath + 1> name_{};
+  size_t name_size_ = 0;
 };
 
 }  // namespace tallyho::formats

@@ -1,75 +1,93 @@
 #include "formats/json/stream_layout.hpp"
 
-#include <algorithm>
-#include <cstring>
+#include <array>
+#include <utility>
 
+#include "base/varint.hpp"
 #include "formats/json/parser.hpp"
 #include "formats/strings.hpp"
 
 namespace tallyho::formats {
 namespace {
 
-// It cuts anywhere but within a record, so what lies around the records may have any size. A chunk's context
-// is the place at its start.
+// It cuts anywhere but within a record, so what lies around the records may have any size.
+//
+// It has to find every record, so it spares the parser that work. A chunk's context lists where its records
+// start and end, as varints that each count from the one before, and is complete once the chunk is cut.
 class JsonCutter final : public input::Cutter {
  public:
   explicit JsonCutter(const JsonFraming& framing) : stream_(framing) {}
 
   size_t cut(std::string_view fresh) override {
-    stream_.resume(stream_.place(), fresh.data());
-    stream_.follow(fresh, nullptr);
-    const char* const record = stream_.record_start();
-    const size_t size = record == nullptr ? fresh.size() : static_cast<size_t>(record - fresh.data());
-    if (size == 0) return std::string_view::npos;
-    at_cut_ = record == nullptr ? stream_.place() : stream_.before_record();
-    return size;
+    const char* latest = fresh.data();
+    size_t latest_step = 0;
+    for (std::string_view rest = fresh; !rest.empty();) {
+      // A stray bracket is two bounds.
+      std::array<char, 2 * kBracketBlock + kLongestVarint> steps;
+      char* to = steps.data();
+      for (const char* const bound : stream_.follow(take_front(rest, kBracketBlock))) {
+        latest_step = std::exchange(unlisted_, 0) + static_cast<size_t>(bound - std::exchange(latest, bound));
+        to = write_varint(to, latest_step);
+      }
+      bounds_->append(steps.data(), to);
+    }
+    if (!stream_.in_record()) return start_chunk(fresh.size(), {});
+    unlisted_ += static_cast<size_t>(end_of(fresh) - latest);
+    if (latest == fresh.data()) return std::string_view::npos;
+    // The latest bound is the start of a record, which belongs to the next chunk.
+    bounds_->resize(bounds_->size() - varint_size(latest_step));
+    return start_chunk(static_cast<size_t>(latest - fresh.data()), {"\0", 1});
   }
 
-  input::Context context() const override {
-    return std::make_shared<const std::string>(reinterpret_cast<const char*>(&at_cut_), sizeof at_cut_);
-  }
+  input::Context context() const override { return bounds_; }
 
   std::string_view unfinished() const override {
     return stream_.is_at_top() ? "" : "an array, object or string is not closed";
   }
 
  private:
+  size_t start_chunk(size_t cut, std::string_view bounds) {
+    bounds_ = std::make_shared<std::string>(bounds);
+    if (bounds.empty()) unlisted_ = 0;
+    return cut;
+  }
+
   JsonStream stream_;
-  JsonStream::Place at_cut_;
+  std::shared_ptr<std::string> bounds_ =
+      std::make_shared<std::string>();  // Of the text behind the latest cut.
+  size_t unlisted_ = 0;                 // The bytes of earlier pieces behind the last of them.
 };
 
 class JsonStreamParser final : public JsonParser {
  public:
-  JsonStreamParser(const JsonRecordQuery& query, const JsonFraming& framing)
-      : JsonParser(query), stream_(framing) {}
+  using JsonParser::JsonParser;
 
   void start_chunk(const input::Context& context) override {
-    stream_.resume(context ? load<JsonStream::Place>(context->data()) : JsonStream::Place(), nullptr);
-    followed_ = nullptr;
-    found_.clear();
+    bounds_ = context;
+    bounds_read_ = 0;
   }
 
   size_t split(std::string_view& text, RecordBatch& batch) override {
-    const char* const end = end_of(text);
-    std::string_view rest(followed_ == nullptr ? text.data() : followed_, end);
-    while (found_.size() < kBatchSize && !rest.empty())
-      stream_.follow(take_front(rest, kBracketBlock), &found_);
-    if (rest.empty()) stream_.end_record(end, &found_);
-    followed_ = rest.data();
-
-    batch.size = std::min(found_.size(), kBatchSize);
-    std::copy_n(found_.begin(), batch.size, batch.records.begin());
-    found_.erase(found_.begin(), found_.begin() + static_cast<ptrdiff_t>(batch.size));
-
-    const char* const next = found_.empty() ? followed_ : found_.front().data();
-    const std::string_view passed = take_front(text, static_cast<size_t>(next - text.data()));
+    std::string_view rest = text;
+    const char* step = bounds_->data() + bounds_read_;
+    // Behind the last bound, it takes all the text.
+    const auto take_to_bound = [&] {
+      return take_front(rest, step == end_of(*bounds_) ? SIZE_MAX : read_varint(step));
+    };
+    size_t size = 0;
+    while (size < kBatchSize && !rest.empty()) {
+      take_to_bound();
+      if (!rest.empty()) batch.records[size++] = without_json_space(take_to_bound());
+    }
+    batch.size = size;
+    bounds_read_ = static_cast<size_t>(step - bounds_->data());
+    const std::string_view passed = take_front(text, text.size() - rest.size());
     return count_line_breaks(passed) + (text.empty() && !passed.ends_with('\n') ? 1 : 0);
   }
 
  private:
-  JsonStream stream_;
-  const char* followed_ = nullptr;  // How far in the chunk the stream is, once it has started.
-  JsonStream::Records found_;       // Those of the last block may wait for the next batch.
+  input::Context bounds_;
+  size_t bounds_read_ = 0;
 };
 
 class JsonStreamLayout final : public Layout {
@@ -82,9 +100,7 @@ class JsonStreamLayout final : public Layout {
     element_depth = depth;
   }
 
-  std::unique_ptr<Parser> parser() const override {
-    return std::make_unique<JsonStreamParser>(query_, framing_);
-  }
+  std::unique_ptr<Parser> parser() const override { return std::make_unique<JsonStreamParser>(query_); }
   std::unique_ptr<input::Cutter> cutter() const override { return std::make_unique<JsonCutter>(framing_); }
 
  private:
