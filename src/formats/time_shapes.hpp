@@ -2,11 +2,13 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "base/bytes.hpp"
 #include "values/time_style.hpp"
 
 namespace tallyho::formats {
@@ -17,10 +19,16 @@ class TimeShapes {
 
   // The size of the date and time that padded text starts with, or 0.
   [[gnu::always_inline]] size_t size_of(std::string_view text) const {
+    const size_t size = size_if_known(text);
+    return size != 0 ? size : size_by_parsing(text);
+  }
+
+  // The same, but 0 too for a spelling that it has not learnt.
+  [[gnu::always_inline]] size_t size_if_known(std::string_view text) const {
     for (const Shape& shape : shapes_) {
       if (shape.fits(text)) return shape.size;
     }
-    return size_by_parsing(text);
+    return 0;
   }
 
   // As size_of(), and later times that are spelt alike are found quickly.
@@ -36,13 +44,16 @@ class TimeShapes {
     Shape(std::string_view text, size_t time_size);
 
     [[gnu::always_inline]] bool fits(std::string_view text) const {
-      uint8_t outside = 0;
-      for (size_t i = 0; i < kWidth; ++i) {  // The compiler makes vector instructions of it.
-        const auto above =
-            static_cast<uint8_t>(text.data()[i] - low[i]);  // NOLINT(*-subscript-expr): padded.
-        outside |= above > range[i] ? 0xFF : 0;
+      using Bytes [[gnu::vector_size(16)]] = uint8_t;  // Every processor has vectors of this size.
+      const char* const padded = text.data();
+      Bytes outside{};
+#pragma GCC unroll 3
+      for (size_t i = 0; i < kWidth; i += sizeof(Bytes)) {
+        outside |=
+            std::bit_cast<Bytes>(load<Bytes>(padded + i) - load<Bytes>(&low[i]) > load<Bytes>(&range[i]));
       }
-      return outside == 0 && size < text.size() && !starts_with_offset(text.data() + size + 1);
+      const auto [first, second] = std::bit_cast<std::array<uint64_t, 2>>(outside);
+      return (first | second) == 0 && size < text.size() && !starts_with_offset(padded + size + 1);
     }
 
     static bool starts_with_offset(const char* text) {

@@ -64,6 +64,9 @@ TEST(Wrappers, LoseALineOnlyWhereItsPayloadIsNeeded) {
 
 TEST(Wrappers, KeepTheLinesOfAProgramThatWritesNoTimes) {
   expect_values("message", {}, "db-1  | 2024-01-31 10:00:00 INFO up\nweb-1 | ready\n", {"up", "ready"});
+  expect_values("message", {},
+                concat("db-1  | ", kStamp, " 2024-01-31 10:00:00 INFO up\nweb-1 | ", kStamp, " ready\n"),
+                {"up", "ready"});
 }
 
 TEST(Wrappers, YieldToALogFormatThatDescribesThem) {

@@ -28,14 +28,21 @@ HWY_INLINE const char* pass_string(const char* at, const char* end, bool& has_es
   do {
     const Window window(at);
     const uint64_t quotes = window.equal('"');
-    const uint64_t backslashes = window.equal('\\') & (quotes ^ (quotes - 1));
-    if (HWY_UNLIKELY(backslashes != 0)) {
-      has_escapes = true;
-      at += lowest_bit(backslashes) + 2;
-    } else if (quotes != 0) {
-      return at + lowest_bit(quotes) + 1;
-    } else {
+    const uint64_t backslashes = window.equal('\\');
+    if (HWY_LIKELY((backslashes & (quotes ^ (quotes - 1))) == 0)) {
+      if (quotes != 0) return at + lowest_bit(quotes) + 1;
       at += Window::kSize;
+      continue;
+    }
+    has_escapes = true;
+    // Unless two backslashes stand in a row, each escapes the byte behind it.
+    const uint64_t escaped = backslashes << 1;
+    if ((backslashes & escaped) != 0) {
+      at += lowest_bit(backslashes) + 2;
+    } else if ((quotes & ~escaped) != 0) {
+      return at + lowest_bit(quotes & ~escaped) + 1;
+    } else {
+      at += Window::kSize + (backslashes >> 63);
     }
   } while (at < end);
   return end;

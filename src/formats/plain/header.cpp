@@ -15,8 +15,8 @@ namespace {
 enum class Reach { time, level, message };
 
 // A log may have levels of its own, such as DEBUG2 or SPAM.
-std::string_view own_level(const Token& token) {
-  const std::string_view word = without_outer(token.text, "[]: ");
+[[gnu::noinline]] std::string_view own_level(std::string_view token) {
+  const std::string_view word = without_outer(token, "[]: ");
   const auto is_capital = [](char byte) { return byte >= 'A' && byte <= 'Z'; };
   const bool fits = word.size() >= 3 && word.size() <= Levels::kLongest && is_capital(word[0]) &&
                     std::ranges::all_of(word, [&](char byte) { return is_capital(byte) || is_digit(byte); });
@@ -48,7 +48,7 @@ HWY_INLINE Token read_level(const Grammar& grammar, size_t index, Tokens& tokens
     const bool is_level =
         token.level != nullptr &&
         (is_usual || (token.stands_out && (token.level->is_common || token.is_in_capitals())));
-    const std::string_view name = is_level ? token.level->name : is_usual ? own_level(token) : kMissing;
+    const std::string_view name = is_level ? token.level->name : is_usual ? own_level(token.text) : kMissing;
     if (!name.empty()) {
       header.level = name;
       tokens = ahead;
@@ -70,11 +70,14 @@ HWY_INLINE std::string_view behind_tail(const Grammar& grammar, Tokens tokens) {
   return message;
 }
 
-HWY_INLINE void read_syslog(const Tokens& tokens, bool has_version, LineHeader& header) {
-  has_version ? read_rfc5424(tokens, header) : read_rfc3164(tokens, header);
+HWY_INLINE void read_syslog(Tokens tokens, bool has_version, LineHeader& header) {
+  if (has_version) {
+    header = read_rfc5424(tokens, {header.time, header.level});
+  } else {
+    read_rfc3164(tokens, header);
+  }
   // Many programs start their message with a level, which says more than the priority.
-  const Token first = Tokens(header.message).next();
-  if (first.level != nullptr && first.stands_out && first.level->is_common) header.level = first.level->name;
+  if (const Level* const level = Tokens(header.message).peek_level()) header.level = level->name;
 }
 
 template <Reach kReach>
@@ -90,7 +93,7 @@ HWY_INLINE bool read_line(const Grammar& grammar, std::string_view line, LineHea
     for (; index < *grammar.time_index; ++index) {
       const Token token = tokens.next();
       if (grammar.level_index != index) continue;
-      header.level = token.level != nullptr ? token.level->name : own_level(token);
+      header.level = token.level != nullptr ? token.level->name : own_level(token.text);
       has_level = true;
     }
     // Only a level may be indented, to align it.
@@ -131,13 +134,65 @@ HWY_INLINE bool read_line(const Grammar& grammar, std::string_view line, LineHea
   return true;
 }
 
+// A shortcut for the commonest start of a line: a time, a space, a level and a space.
+template <Reach kReach>
+HWY_INLINE bool read_time_and_level(const Grammar& grammar, std::string_view line, LineHeader& header) {
+  const size_t time_size = grammar.times.size_if_known(line);
+  const char* const word = line.data() + time_size + 1;
+  const auto [level, size] = Levels::at_start_of(word);
+  if (time_size == 0 || level == nullptr || word + size >= end_of(line) || word[-1] != ' ' ||
+      word[size] != ' ') {
+    return false;
+  }
+  header.time = {line.data(), time_size};
+  header.level = level->name;
+  if constexpr (kReach == Reach::message)
+    header.message = behind_tail(grammar, Tokens({word + size, end_of(line)}));
+  return true;
+}
+
 template <Reach kReach>
 void read_lines(const Grammar& grammar, std::span<const HeaderColumn> columns, RecordBatch& batch) {
+  // Each part is written by name, which keeps the header in registers. Those that nobody wants go to one
+  // column.
+  Column unwanted;
+  const auto column_of = [&](HeaderPart part) -> Column& {
+    const auto wanted = std::ranges::find(columns, part, &HeaderColumn::part);
+    return wanted == columns.end() ? unwanted : batch.columns[wanted->column];
+  };
+  Column& times = column_of(&LineHeader::time);
+  Column& levels = column_of(&LineHeader::level);
+  Column& hosts = column_of(&LineHeader::host);
+  Column& programs = column_of(&LineHeader::program);
+  Column& pids = column_of(&LineHeader::pid);
+  Column& messages = column_of(&LineHeader::message);
+  const auto write = [&](size_t row, bool has_header, const LineHeader& header) HWY_ATTR
+      __attribute__((always_inline)) {
+        batch.verdicts[row] = has_header ? Verdict::parsed : Verdict::bad;
+        times[row] = header.time;
+        if constexpr (kReach >= Reach::level) levels[row] = header.level;
+        if constexpr (kReach >= Reach::message) {
+          hosts[row] = header.host;
+          programs[row] = header.program;
+          pids[row] = header.pid;
+          messages[row] = header.message;
+        }
+      };
+
+  std::array<uint16_t, kBatchSize> unread;
+  size_t count = 0;
+  const bool has_shortcut = grammar.time_index == 0 && grammar.level_index == 1;
   for (size_t row = 0, rows = batch.size; row < rows; ++row) {
+    if (LineHeader header; has_shortcut && read_time_and_level<kReach>(grammar, batch.records[row], header)) {
+      write(row, true, header);
+    } else {
+      unread[count++] = static_cast<uint16_t>(row);
+    }
+  }
+  for (const size_t row : std::span(unread).first(count)) {
     LineHeader header;
     const bool has_header = read_line<kReach>(grammar, batch.records[row], header);
-    batch.verdicts[row] = has_header ? Verdict::parsed : Verdict::bad;
-    for (const auto& [part, column] : columns) batch.columns[column][row] = header.*part;
+    write(row, has_header, header);
   }
 }
 
@@ -159,7 +214,9 @@ void split_tokens(std::string_view line, TimeShapes& times, std::vector<Token>& 
   take_priority(line);
   Tokens tokens(line);
   bool has_time = false;
-  while (found.size() < 2 * Grammar::kMostTokens) {
+  bool has_level = false;
+  found.reserve(2 * Grammar::kMostTokens);
+  while (found.size() < (has_time || has_level ? 2 : 1) * Grammar::kMostTokens) {
     Token token;
     if (!has_time && found.size() < Grammar::kMostTokens) {
       token = tokens.next_time([&](std::string_view text) { return times.learn(text); });
@@ -167,6 +224,7 @@ void split_tokens(std::string_view line, TimeShapes& times, std::vector<Token>& 
     has_time |= token.kind == Token::Kind::time;
     if (token.kind == Token::Kind::end) token = tokens.next();
     if (token.kind == Token::Kind::end) break;
+    has_level |= token.level != nullptr;
     found.push_back(token);
   }
 }
@@ -186,8 +244,12 @@ void read_headers(const Grammar& grammar, std::span<const HeaderColumn> columns,
   }
   TALLYHO_DISPATCH(read_batch)(grammar, columns, batch, reach);
   for (const auto& [part, column] : columns) {
+    const std::span values = std::span(batch.columns[column]).first(batch.size);
+    // The time, or a name in another case, may ask for a part twice.
+    const size_t first = std::ranges::find(columns, part, &HeaderColumn::part)->column;
+    if (first != column) std::copy_n(batch.columns[first].begin(), values.size(), values.begin());
     if (part != &LineHeader::level) continue;
-    for (std::string_view& level : std::span(batch.columns[column]).first(batch.size)) {
+    for (std::string_view& level : values) {
       if (!level.empty() && level[0] < 'a') level = in_lower_case(level, scratch);
     }
   }

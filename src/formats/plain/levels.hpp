@@ -32,7 +32,7 @@ class Levels {
       size += keep_letters(key[1] = load<uint64_t>(padded + 8));
     }
     const Slot& slot = kTable.slots[kTable.slot_of(key)];
-    return {slot.key == key && size != 0 ? &slot.level : nullptr, size};
+    return {slot.key[0] == key[0] && slot.key[1] == key[1] && size != 0 ? &slot.level : nullptr, size};
   }
 
   // Of syslog's priority.

@@ -35,7 +35,7 @@ HWY_INLINE Priority take_priority(std::string_view& line) {
 }
 
 // Takes what follows the time.
-inline void read_rfc5424(Tokens tokens, LineHeader& header) {
+HWY_NOINLINE inline LineHeader read_rfc5424(Tokens tokens, LineHeader header) {
   for (const HeaderPart part : {&LineHeader::host, &LineHeader::program, &LineHeader::pid}) {
     const std::string_view word = tokens.next_word();
     header.*part = word == "-" ? kMissing : word;
@@ -53,10 +53,11 @@ inline void read_rfc5424(Tokens tokens, LineHeader& header) {
   }
   rest = Tokens(rest).rest();
   header.message = rest.substr(rest.starts_with("\uFEFF") ? 3 : 0);
+  return header;
 }
 
 // BusyBox, OpenWrt and FreeBSD write daemon.info or <daemon.info> before the program.
-inline const Level* facility_level(std::string_view word) {
+HWY_NOINLINE inline const Level* dotted_level(std::string_view word) {
   constexpr std::string_view kFacilities =
       " auth authpriv cron daemon ftp kern local lpr mail news syslog user ";
   word = without_outer(word, "<>");
@@ -68,10 +69,15 @@ inline const Level* facility_level(std::string_view word) {
   return !facility.empty() && kFacilities.contains(facility) ? level : nullptr;
 }
 
+HWY_INLINE const Level* facility_level(std::string_view word) {
+  return find_byte<1, HalfWindow>(word.data(), end_of(word), '.') == end_of(word) ? nullptr
+                                                                                  : dotted_level(word);
+}
+
 // Takes `program:` or `program[pid]:`, and the message. A program's name has spaces only before a pid.
 HWY_INLINE bool read_tag(std::string_view text, LineHeader& header) {
   const char* const end = end_of(text);
-  const char* at = find_byte(text.data(), end, ':', '[', ' ');
+  const char* at = find_byte<1, HalfWindow>(text.data(), end, ':', '[', ' ');
   if (HWY_UNLIKELY(at != end && *at == ' ')) {
     constexpr ptrdiff_t kLongestName = 40;
     if (facility_level({text.data(), at}) != nullptr) return false;

@@ -50,7 +50,18 @@ class Tokens {
     if (level != nullptr && at_ + size <= end_ && is_boundary(at_ + size)) {
       return take(at_ + size, {Token::Kind::word, {}, level, size > 1 && is_capital(at_[size - 1])});
     }
-    return next_other(at_ + size < end_ ? level : nullptr, size);
+    // On a copy, so that this object can stay in registers.
+    const Token token = Tokens(*this).next_other(at_ + size < end_ ? level : nullptr, size);
+    at_ = end_of(token.text);
+    return token;
+  }
+
+  // The common level that stands out as the next token, or null. It is quick where there is none.
+  HWY_INLINE const Level* peek_level() const {
+    if (at_ == end_ || (Levels::at_start_of(at_).level == nullptr && *at_ != '[' && *at_ != '<'))
+      return nullptr;
+    const Token token = Tokens(*this).next();
+    return token.level != nullptr && token.stands_out && token.level->is_common ? token.level : nullptr;
   }
 
   // Takes the bytes up to the next space or tab.
@@ -75,7 +86,7 @@ class Tokens {
   }
 
   // `level` is that of the first `size` letters, which something else than a space follows.
-  Token next_other(const Level* level, size_t size) {
+  HWY_NOINLINE Token next_other(const Level* level, size_t size) {
     if (level != nullptr) {
       if (const Token token = next_joined_level(level, at_ + size); token.level != nullptr) return token;
     }

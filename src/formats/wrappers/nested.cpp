@@ -36,7 +36,7 @@ size_t column_for(const FieldRef& field, Request& request) {
 }
 
 // Docker keeps a line's end in its payload.
-std::string_view without_line_end(std::string_view line) {
+[[gnu::always_inline]] inline std::string_view without_line_end(std::string_view line) {
   line.remove_suffix(line.ends_with('\n') ? 1 : 0);
   line.remove_suffix(line.ends_with('\r') ? 1 : 0);
   return line;

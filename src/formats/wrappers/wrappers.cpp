@@ -108,10 +108,14 @@ bool is_wrapped(const Wrapper& wrapper, std::string_view lines) {
 }
 
 // Whether one of the programs writes no times. Its lines are not those of another's record.
-bool has_undated_source(const Wrapper& wrapper, const Request& request, std::string_view lines) {
+bool has_undated_source(const Wrapper& wrapper, const Request& request, std::string_view lines,
+                        const Head& payloads) {
+  const Wrapper& timestamps = kWrappers.back();
+  const bool has_timestamps = is_wrapped(timestamps, payloads.text);
   std::map<std::string_view, std::string> sources;
   visit_log_lines(lines, [&](std::string_view line) {
-    const std::string_view payload = wrapper.payload(line, nullptr);
+    std::string_view payload = wrapper.payload(line, nullptr);
+    if (has_timestamps) payload = timestamps.payload(payload, nullptr);
     if (!is_missing(payload)) (sources[line.substr(0, line.find(' '))] += payload) += '\n';
     return true;
   });
@@ -182,8 +186,8 @@ std::unique_ptr<Layout> layout_within(const Wrapper& wrapper, const FormatType& 
   };
   const auto payload_layout = [&](const Request& inner, Demand /*demand*/) {
     OwnedHead payloads = payloads_of(envelope, head);
-    payloads.is_mixed =
-        head.is_mixed || (wrapper.names_source && has_undated_source(wrapper, request, *head.lines()));
+    payloads.is_mixed = head.is_mixed || (wrapper.names_source &&
+                                          has_undated_source(wrapper, request, *head.lines(), payloads));
     return log_layout(payload_type, inner, payloads, Place::wrapper);
   };
   return nested_layout(envelope, payload_layout, request);

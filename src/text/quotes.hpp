@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string_view>
+
+namespace tallyho::text {
+
+// Moves text to `to`, without the backslashes before its quotes, and returns the end. It stops at any other
+// escape, and short of the text's end. JSON within JSON has such a quote every few bytes.
+char* unescape_quotes(char* to, std::string_view& text);
+
+}  // namespace tallyho::text
