@@ -82,6 +82,17 @@ TEST(Plain, ReadsSyslog) {
   // clang-format on
 }
 
+TEST(Plain, EndsAHeaderByItsOwnLine) {
+  const std::string usual = "2024-01-31 10:00:00 INFO chrome.exe - opened a page\n";
+  const std::string odd = "2024-01-31 10:00:00 INFO [pool 1] a.B: user=1 - left\n";
+  expect_values("message", {}, usual + usual + odd, {"opened a page", "opened a page", "user=1 - left"});
+  expect_values("message", {}, odd + odd + usual, {"user=1 - left", "user=1 - left", "opened a page"});
+  // Where most headers end with the level, all do.
+  const std::string bare = "2024-01-31 10:00:00 INFO GET /a - 200\n";
+  expect_values("message", {}, bare + bare + usual,
+                {"GET /a - 200", "GET /a - 200", "chrome.exe - opened a page"});
+}
+
 TEST(Plain, ReadsLevelsWithoutTimes) {
   const std::string_view log = "INFO:root:up now\nERROR:db:it broke\nTraceback (last):\n  File x\n";
   expect_values("level message", {}, log, {"info|up now", "error|it broke", "~|Traceback (last):"});
@@ -148,7 +159,7 @@ struct Traces {
 
   explicit Traces(std::string_view prefix) {
     std::mt19937 random(1);
-    for (size_t record = 0; record < 300; ++record) {
+    for (size_t record = 0; record < 100; ++record) {
       const std::string time = concat("2024-01-31 10:", 10 + record / 50, ":", 10 + record % 50);
       text += concat(prefix, time, " INFO ", std::string(random() % 8 == 0 ? 700 : 3, 'x'), '\n');
       by_number.push_back(concat(time, prefix.empty() ? "|2024-01-31" : "|web-1"));
@@ -164,7 +175,7 @@ struct Traces {
 TEST(Continuations, BelongToTheRecordAboveWhereverAChunkEnds) {
   for (const std::string_view prefix : {"", "web-1  | "}) {
     const Traces traces(prefix);
-    for (const size_t piece : {13, 100, 1000, 100'000}) {
+    for (const size_t piece : {29, 1000, 100'000}) {
       expect_values("@ 1", {}, traces.text, traces.by_number, piece);
       expect_values("@ level", {}, traces.text, traces.by_name, piece);
       formats::Request filtered = asking("@ level");

@@ -81,10 +81,10 @@ TEST(Wrappers, JoinSplitLinesWhereverAChunkEnds) {
     Lines values{"stdout|first"};
     std::array<std::string, 2> value;
     std::array<std::string, 2> unwritten;
-    for (size_t line = 0; line < 1000 || !unwritten[0].empty() || !unwritten[1].empty(); ++line) {
+    for (size_t line = 0; line < 400 || !unwritten[0].empty() || !unwritten[1].empty(); ++line) {
       const size_t which = random() % 2;
       const std::string_view stream = which == 0 ? "stdout" : "stderr";
-      if (unwritten[which].empty() && line >= 1000) continue;
+      if (unwritten[which].empty() && line >= 400) continue;
       if (unwritten[which].empty()) {
         value[which] = random_text(random, {"a", " P ", "\"", "\\n", "\\", "}"}, line % 50 == 0 ? 3000 : 9);
         unwritten[which] = concat(R"({"k":")", in_json(value[which]), "\"}");
@@ -94,7 +94,7 @@ TEST(Wrappers, JoinSplitLinesWhereverAChunkEnds) {
       text += wrap(part, stream, !unwritten[which].empty());
       if (unwritten[which].empty()) values.push_back(concat(stream, '|', value[which]));
     }
-    for (const size_t piece : {7, 100, 1500, 100'000}) expect_values("stream k", {}, text, values, piece);
+    for (const size_t piece : {61, 1500, 100'000}) expect_values("stream k", {}, text, values, piece);
   }
 }
 

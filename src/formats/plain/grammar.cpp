@@ -4,7 +4,6 @@
 #include <array>
 #include <span>
 
-#include "formats/access/address.hpp"
 #include "formats/log_lines.hpp"
 #include "formats/plain/header.hpp"
 
@@ -21,24 +20,12 @@ struct TokenLine {
 
 using IndexCounts = std::array<size_t, Grammar::kMostTokens>;
 
-bool is_plain_word(const Token& token) {
-  const auto is_lower = [](char byte) { return (byte >= 'a' && byte <= 'z') || byte < 0; };
-  const std::string_view word = without_outer(token.text, ",.:;!? ");
-  return (token.kind == Token::Kind::word || token.kind == Token::Kind::label) && token.level == nullptr &&
-         !word.empty() && !is_digit(word[0]) && std::ranges::all_of(word.substr(1), is_lower);
-}
-
-// Whether the token starts JSON, a quotation or an access line, which are all messages.
-bool starts_payload(const Token& token) {
-  return token.text.contains('"') || token.text.starts_with('{') || token.text.starts_with("[{");
-}
-
 // The tokens that could be a header's: those before a payload or two plain words in a row.
 std::span<const Token> possible_header(std::span<const Token> tokens) {
   tokens = tokens.first(std::min(tokens.size(), Grammar::kMostTokens));
   for (size_t i = 0; i < tokens.size(); ++i) {
-    if (starts_payload(tokens[i])) return tokens.first(i);
-    if (i > 0 && is_plain_word(tokens[i - 1]) && is_plain_word(tokens[i])) return tokens.first(i - 1);
+    if (tokens[i].starts_payload()) return tokens.first(i);
+    if (i > 0 && tokens[i - 1].is_plain_word() && tokens[i].is_plain_word()) return tokens.first(i - 1);
   }
   return tokens;
 }
@@ -48,7 +35,7 @@ std::optional<size_t> time_index_of(std::span<const Token> tokens) {
     if (token.kind == Token::Kind::time) return index;
     // Pairs, cells and prose may have times too.
     if (token.text.contains('=') || (token.level == nullptr && token.text.contains(','))) break;
-    if (is_plain_word(token) && std::ranges::any_of(tokens.first(index), is_plain_word)) break;
+    if (token.is_plain_word() && std::ranges::any_of(tokens.first(index), &Token::is_plain_word)) break;
     ++index;
   }
   return std::nullopt;
@@ -58,7 +45,7 @@ std::optional<size_t> time_index_of(std::span<const Token> tokens) {
 bool starts_with_level(std::span<const Token> tokens) {
   for (const Token& token : possible_header(tokens)) {
     if (token.level != nullptr && token.stands_out && token.level->is_common) return true;
-    if (is_plain_word(token) || token.text.contains('=')) break;
+    if (token.is_plain_word() || token.text.contains('=')) break;
   }
   return false;
 }
@@ -126,57 +113,15 @@ bool is_syslog(Grammar grammar, std::span<const TokenLine> lines) {
   return is_proved && 2 * tagged > lines.size();
 }
 
-// Finds the kinds of token that nearly all lines have next. Those that could as well start a message count
-// only where a mark, a label or a bracket follows.
-std::vector<Grammar::Part> learn_tail(std::vector<std::span<const Token>> rests) {
-  using enum Token::Kind;
-  const size_t lines = rests.size();
-  const auto ends_header = [](std::span<const Token> rest) {
-    return rest.size() < 2 || starts_payload(rest[0]) ||
-           (is_digit(rest[0].text[0]) && is_numeric_address(rest[0].text)) ||
-           (rest[0].kind != bracket && rest[0].kind != mark && rest[0].text.contains('='));
+bool has_tail(Grammar grammar, std::span<const TokenLine> lines) {
+  const auto message_size = [&](bool with_tail, const TokenLine& line) {
+    grammar.has_tail = with_tail;
+    return read_header(grammar, line.text).value_or(LineHeader()).message.size();
   };
-  std::vector<Grammar::Part> tail;
-  bool follows_plain_word = false;
-  while (lines != 0) {
-    std::erase_if(rests, ends_header);
-    const auto count = [&](const auto& test) {
-      return static_cast<size_t>(std::ranges::count_if(rests, [&](auto rest) { return test(rest[0]); }));
-    };
-    constexpr std::array kKinds{bracket, label, mark, word};
-    const auto kind = std::ranges::find_if(kKinds, [&](Token::Kind next) {
-      return is_nearly_all(count([&](const Token& token) { return token.kind == next; }), lines);
-    });
-    if (kind == kKinds.end()) break;
-    std::erase_if(rests, [&](auto rest) { return rest[0].kind != *kind; });
-    // A name that is padded, or that a tab ends, is a column.
-    const bool is_column =
-        is_nearly_all(count([](const Token& token) {
-                        const std::string_view gap(end_of(token.text), 2);
-                        return gap[0] == '\t' || gap[0] == '|' || gap == "  " || token.text.ends_with(" :");
-                      }),
-                      lines);
-    const bool is_plain = !is_column && 2 * count(is_plain_word) > rests.size();
-    if ((follows_plain_word && *kind != mark) || (is_plain && *kind == label)) break;
-    tail.push_back({*kind, *kind != word || is_column});
-    if (*kind == label) break;
-    follows_plain_word = is_plain;
-    for (std::span<const Token>& rest : rests) rest = rest.subspan(1);
-  }
-  while (!tail.empty() && !tail.back().may_end_header) tail.pop_back();
-  return tail;
-}
-
-// The tokens behind the time and the level, of the lines that have both where they belong.
-std::vector<std::span<const Token>> rests_of(const Grammar& grammar, std::span<const TokenLine> lines) {
-  const size_t last = std::max(grammar.time_index, grammar.level_index).value_or(0);
-  std::vector<std::span<const Token>> rests;
-  for (const TokenLine& line : lines) {
-    if (line.tokens.size() <= last + 1) continue;
-    if (grammar.level_index && line.tokens[*grammar.level_index].level == nullptr) continue;
-    rests.push_back(std::span(line.tokens).subspan(last + 1));
-  }
-  return rests;
+  const auto shows_tail = [&](const TokenLine& line) {
+    return message_size(true, line) != message_size(false, line);
+  };
+  return 2 * static_cast<size_t>(std::ranges::count_if(lines, shows_tail)) > lines.size();
 }
 
 }  // namespace
@@ -214,7 +159,7 @@ Grammar learn_grammar(std::string_view lines, const std::string& time_format) {
   grammar.is_syslog = is_syslog(grammar, candidates);
   if (grammar.is_syslog) return grammar;
   grammar.level_index = learn_level_index(candidates);
-  grammar.tail = learn_tail(rests_of(grammar, candidates));
+  grammar.has_tail = has_tail(grammar, candidates);
   return grammar;
 }
 

@@ -8,9 +8,9 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
-#include <vector>
 
 #include "formats/plain/levels.hpp"
+#include "formats/strings.hpp"
 #include "formats/time_shapes.hpp"
 
 namespace tallyho::formats {
@@ -30,6 +30,21 @@ struct Token {
   const Level* level = nullptr;  // That which it is or holds.
   bool stands_out = false;       // Its level is in capitals or brackets, or has a colon.
 
+  // As a sentence has, in contrast to a name such as shop.Cart.
+  bool is_plain_word() const {
+    const std::string_view word = without_outer(text, ",.:;!? ");
+    const auto is_lower = [](char byte) {
+      return (byte >= 'a' && byte <= 'z') || static_cast<uint8_t>(byte) >= 0x80;
+    };
+    return (kind == Kind::word || kind == Kind::label) && level == nullptr && !word.empty() &&
+           !is_digit(word[0]) && std::ranges::all_of(word.substr(1), is_lower);
+  }
+
+  // Whether it starts JSON, a quotation or an access line's request, which are all messages.
+  bool starts_payload() const {
+    return text.contains('"') || text.starts_with('{') || text.starts_with("[{");
+  }
+
   bool is_in_capitals() const {
     return std::ranges::none_of(text, [](char byte) { return byte >= 'a' && byte <= 'z'; });
   }
@@ -42,17 +57,12 @@ struct Grammar {
   // Which lines belong to the record above them.
   enum class Continuation : uint8_t { none, indented, undated };
 
-  struct Part {
-    Token::Kind kind;
-    bool may_end_header;  // Otherwise it is part of the message, unless the parts that follow are there too.
-  };
-
   TimeShapes times;
   std::optional<size_t> time_index;   // Among a line's tokens.
   std::optional<size_t> level_index;  // Where most lines have theirs.
   bool is_syslog = false;             // A host and a program follow the time.
   bool lacks_year = false;
-  std::vector<Part> tail;  // The header's tokens behind the time and the level.
+  bool has_tail = false;  // The header goes on behind the time and the level, with a thread or a logger.
   Continuation continuation = Continuation::none;
 
   // Of the lines that it was learnt from.

@@ -5,6 +5,7 @@
 #include <hwy/foreach_target.h>
 
 #include "formats/plain/syslog-inl.hpp"
+#include "formats/plain/tail-inl.hpp"
 
 #ifndef TALLYHO_FORMATS_PLAIN_HEADER_SCALAR
 #define TALLYHO_FORMATS_PLAIN_HEADER_SCALAR
@@ -61,13 +62,8 @@ HWY_INLINE Token read_level(const Grammar& grammar, size_t index, Tokens& tokens
   return found;
 }
 
-HWY_INLINE std::string_view behind_tail(const Grammar& grammar, Tokens tokens) {
-  std::string_view message = tokens.rest();
-  for (const Grammar::Part& part : grammar.tail) {
-    if (tokens.next().kind != part.kind) break;
-    if (part.may_end_header) message = tokens.rest();
-  }
-  return message;
+HWY_INLINE std::string_view behind_tail(const Grammar& grammar, Tokens tokens, size_t level_size) {
+  return grammar.has_tail ? skip_tail(tokens, level_size == 1) : tokens.rest();
 }
 
 HWY_INLINE void read_syslog(Tokens tokens, bool has_version, LineHeader& header) {
@@ -128,8 +124,9 @@ HWY_INLINE bool read_line(const Grammar& grammar, std::string_view line, LineHea
   const Token level = has_level ? Token() : read_level(grammar, index, tokens, header);
   if constexpr (kReach == Reach::message) {
     const bool has_header = !header.time.empty() || !header.level.empty();
-    header.message =
-        has_header && level.kind != Token::Kind::label ? behind_tail(grammar, tokens) : tokens.rest();
+    header.message = has_header && level.kind != Token::Kind::label
+                         ? behind_tail(grammar, tokens, level.text.size())
+                         : tokens.rest();
   }
   return true;
 }
@@ -147,7 +144,7 @@ HWY_INLINE bool read_time_and_level(const Grammar& grammar, std::string_view lin
   header.time = {line.data(), time_size};
   header.level = level->name;
   if constexpr (kReach == Reach::message)
-    header.message = behind_tail(grammar, Tokens({word + size, end_of(line)}));
+    header.message = behind_tail(grammar, Tokens({word + size, end_of(line)}), size);
   return true;
 }
 
