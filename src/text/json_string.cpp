@@ -46,7 +46,7 @@ JsonEscape read_json_escape(std::string_view text) {
 char* unescape_json(char* to, std::string_view text) {
   char* coloured = nullptr;  // From the first escape character on.
   for (;;) {
-    to = unescape_quotes(to, text);
+    if (text.size() >= kFewestToUnescapeQuotes) to = unescape_quotes(to, text);
     const size_t plain = text.copy(to, text.find('\\'));
     to += plain;
     text.remove_prefix(plain);

@@ -13,7 +13,7 @@ namespace tallyho::HWY_NAMESPACE {
 
 // Each copy is of a whole step, and the next one overwrites what was too much.
 char* unescape_quotes(char* to, std::string_view& text) {
-  constexpr size_t kStep = 16;
+  constexpr size_t kStep = tallyho::text::kFewestToUnescapeQuotes / 2;
   const char* at = text.data();
   const char* const end = at + text.size();
   for (; end - at >= static_cast<ptrdiff_t>(2 * kStep); at += kStep) {

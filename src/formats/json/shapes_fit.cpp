@@ -6,7 +6,7 @@
 #define HWY_TARGET_INCLUDE "formats/json/shapes_fit.cpp"
 #include <hwy/foreach_target.h>
 
-#include "formats/search-inl.hpp"
+#include "formats/json/string-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tallyho::formats::HWY_NAMESPACE {
@@ -21,33 +21,7 @@ HWY_INLINE bool has_text(const char* at, const char* edge, size_t size) {
   }
 }
 
-// Each returns the end of a leaf; or, where it is not valid, a place at or past the line's end.
-
-HWY_INLINE const char* pass_string(const char* at, const char* end, bool& has_escapes) {
-  ++at;
-  do {
-    const Window window(at);
-    const uint64_t quotes = window.equal('"');
-    const uint64_t backslashes = window.equal('\\');
-    if (HWY_LIKELY((backslashes & (quotes ^ (quotes - 1))) == 0)) {
-      if (quotes != 0) return at + lowest_bit(quotes) + 1;
-      at += Window::kSize;
-      continue;
-    }
-    has_escapes = true;
-    // Unless two backslashes stand in a row, each escapes the byte behind it.
-    const uint64_t escaped = backslashes << 1;
-    if ((backslashes & escaped) != 0) {
-      at += lowest_bit(backslashes) + 2;
-    } else if ((quotes & ~escaped) != 0) {
-      return at + lowest_bit(quotes & ~escaped) + 1;
-    } else {
-      at += Window::kSize + (backslashes >> 63);
-    }
-  } while (at < end);
-  return end;
-}
-
+// Returns the end of a number or a literal; or, where it is not valid, a place at or past the line's end.
 HWY_INLINE const char* pass_scalar(const char* at, const char* end) {
   const uint64_t others = ~HalfWindow(at).between('0', '9');
   const size_t whole = lowest_bit(others);

@@ -5,7 +5,6 @@
 
 #include "formats/csv/csv.hpp"
 #include "formats/decorator.hpp"
-#include "formats/json/json.hpp"
 #include "formats/log_layout.hpp"
 #include "formats/log_lines.hpp"
 #include "formats/plain/grammar.hpp"
@@ -25,6 +24,7 @@ struct Wrapper {
                  std::string_view payload);  // Whether such a line is hardly anything else.
   std::unique_ptr<Layout> (*layout)(const Request& request, const Head& head);
   const Splitting* splitting = nullptr;
+  std::string_view payload_name = "log";
   bool names_source = false;  // The lines of several programs are mixed, each behind its name.
 };
 
@@ -42,10 +42,6 @@ std::unique_ptr<Layout> prefixed_layout(const Request& request, const Head& /*he
 std::string_view docker_payload(std::string_view line, char* room) {
   const std::optional<std::string_view> log = docker_member(line, R"("log")");
   return log ? std::string_view(room, text::unescape_json(room, *log)) : kMissing;
-}
-
-std::unique_ptr<Layout> docker_layout(const Request& request, const Head& head) {
-  return json_layout(type_of(Format::json), request, head);
 }
 
 bool always(std::string_view /*line*/, std::string_view /*payload*/) { return true; }
@@ -76,7 +72,7 @@ bool names_container(std::string_view line, std::string_view payload) {
 // clang-format off
 constexpr auto kWrappers = std::to_array<Wrapper>({
     {.name = "Docker's JSON", .payload = docker_payload, .proves = has_stream, .layout = docker_layout,
-     .splitting = &kDockerSplitting},
+     .splitting = &kDockerSplitting, .payload_name = kDockerPayload},
     {.name = "CRI", .payload = prefixed_payload<CriPrefix>, .proves = always,
      .layout = prefixed_layout<CriPrefix>, .splitting = &kCriSplitting},
     {.name = "kubectl's prefix", .payload = prefixed_payload<KubectlPrefix>, .proves = always,
@@ -177,8 +173,10 @@ bool describes_payloads(const Wrapper& wrapper, const Request& request, const He
 
 std::unique_ptr<Layout> layout_within(const Wrapper& wrapper, const FormatType& payload_type,
                                       const Request& request, const Head& head) {
-  Envelope envelope{
-      .payload_name = "log", .is_wrapper = true, .payload = wrapper.payload, .yielded = {"container", "pod"}};
+  Envelope envelope{.payload_name = wrapper.payload_name,
+                    .is_wrapper = true,
+                    .payload = wrapper.payload,
+                    .yielded = {"container", "pod"}};
   envelope.layout = [&](const Request& own) {
     std::unique_ptr<Layout> layout = wrapper.layout(own, head);
     layout->format = wrapper.name;
