@@ -45,7 +45,8 @@ constexpr auto kFlags = std::to_array<Flag>({
      .summary = "count these fields, by number or name: 7, ip,url",
      .detail = "Repeatable. A number counts from 1; anything else, or anything in double quotes, is a name. A "
                "field that a record lacks is the empty key. By default the key is the whole line; with a "
-               "measure or --every, there is no key.",
+               "measure or --every, there is no key. In JSON a name is a path such as request.uri, and [] in it "
+               "is each element of an array: 'items[].sku'.",
      .common = true, .apply = add_keys},
     {.name = "each",
      .summary = "rank each field of -k by itself, or every field",

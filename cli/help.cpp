@@ -19,7 +19,7 @@ constexpr std::string_view kTagline = "the exact top N of huge logs and text, in
 constexpr std::string_view kSynopsis = "tallyho [OPTIONS] [FILE...]";
 constexpr std::string_view kDescription =
     "Counts lines, fields or words, and prints the most frequent. With no FILE, or with -, it reads standard "
-    "input. It recognises the logs of web servers, proxies and load balancers, JSON Lines, logfmt, CSV, TSV, "
+    "input. It recognises the logs of web servers, proxies and load balancers, JSON, logfmt, CSV, TSV, "
     "and W3C and Zeek logs, compressed with gzip, zstd, xz or bzip2 or not at all. Every result is exact, "
     "whatever the memory and the number of threads.";
 

@@ -47,8 +47,8 @@ const std::string* nearest_name(const std::string& wanted, std::span<const std::
     // The right name in the wrong place is nearer than a typing error.
     const size_t distance = candidate.ends_with("[]." + wanted) ? 0 : edit_distance(wanted, candidate);
     const bool near = distance <= (wanted.size() + 1) / 3 ||
-                      (wanted.size() > 2 && candidate.find(wanted) != std::string::npos) ||
-                      (candidate.size() > 2 && wanted.find(candidate) != std::string::npos);
+                      (wanted.size() > 2 && candidate.contains(wanted)) ||
+                      (candidate.size() > 2 && wanted.contains(candidate));
     if (near && distance < least) {
       nearest = &name;
       least = distance;
@@ -63,8 +63,9 @@ std::string suggestion(std::string_view name, std::span<const std::string> known
   if (std::ranges::count(known, name) != 0) return {};
   const auto whole = std::ranges::find_if(
       known, [&](const std::string& field) { return field.starts_with(concat(name, ',')); });
-  if (whole != known.end())
+  if (whole != known.end()) {
     return concat("; a name with a comma goes in double quotes: -k ", quote(concat('"', *whole, '"')));
+  }
   if (const std::string* nearest = nearest_name(comparable(name), known)) {
     return concat("; did you mean ", quote(*nearest), '?');
   }

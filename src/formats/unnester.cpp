@@ -48,13 +48,15 @@ void Unnester::fill(ColumnBatch& batch) {
 uint64_t Unnester::fields_in(const RecordBatch& batch, size_t record) {
   uint64_t seen = 0;
   for (size_t i = 0; i < request_.fields.size(); ++i) {
-    if (!is_missing(batch.columns[i][record]) && element_depth(request_.fields[i].name) == 0)
+    if (!is_missing(batch.columns[i][record]) && element_depth(request_.fields[i].name) == 0) {
       seen |= field_bit(i);
+    }
   }
   unescaped_.clear();
   for (rows_->start(batch.columns, record); rows_->next(unescaped_);) {
-    for (size_t i = 0; i < request_.fields.size(); ++i)
+    for (size_t i = 0; i < request_.fields.size(); ++i) {
       seen |= is_missing(rows_->values()[i]) ? 0 : field_bit(i);
+    }
   }
   return seen;
 }

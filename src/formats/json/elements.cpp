@@ -22,8 +22,9 @@ std::optional<std::string_view> ArrayElements::next() {
 }
 
 std::unique_ptr<ElementRows> ElementRows::make(const Request& request, const Layout& layout) {
-  if (!layout.style.holds_json || element_depth(deepest_path(request.fields)) == layout.element_depth)
+  if (!layout.style.holds_json || element_depth(deepest_path(request.fields)) == layout.element_depth) {
     return nullptr;
+  }
   Request resolved = request;
   for (FieldRef& field : resolved.fields) {
     if (field.is_time()) field.name = layout.element_time;

@@ -12,7 +12,8 @@ bool take_tokens(std::string_view& text, std::string_view tokens) {
   const char* at = text.data();
   for (const char token : tokens) {
     at = std::find_if_not(at, end_of(text), is_json_space);
-    if (at == end_of(text) || *at++ != token) return false;
+    if (at == end_of(text) || *at != token) return false;
+    ++at;
   }
   text = {at, end_of(text)};
   return true;

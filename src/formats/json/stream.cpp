@@ -33,6 +33,14 @@ inline void JsonStream::end_record(const char* at) {
   if (std::exchange(in_record_, false)) bounds_.push_back(at);
 }
 
+// Most gaps are only a comma and white space.
+inline void JsonStream::pass_gap(std::string_view gap, JsonQuoting quoting) {
+  if (!in_record_ && !in_object() && (quoting.string | quoting.escape) == 0) {
+    while (!gap.empty() && is_between_records(gap.front())) gap.remove_prefix(1);
+  }
+  if (!gap.empty()) follow_gap(gap, quoting);
+}
+
 std::span<const char* const> JsonStream::follow(std::string_view block) {
   bounds_.clear();
   BracketOffsets offsets;
@@ -42,11 +50,7 @@ std::span<const char* const> JsonStream::follow(std::string_view block) {
   for (const char* gap = block.data();; gap = &block[next[-1]] + 1) {
     if (depth_ == 0) {
       const char* const bracket = next == last ? end_of(block) : &block[*next];
-      const JsonQuoting quoting = gap == block.data() ? at_start : JsonQuoting();
-      if (!in_record_ && !in_object() && (quoting.string | quoting.escape) == 0) {
-        while (gap != bracket && is_between_records(*gap)) ++gap;
-      }
-      if (gap != bracket) follow_gap({gap, bracket}, quoting);
+      pass_gap({gap, bracket}, gap == block.data() ? at_start : JsonQuoting());
       if (next++ == last) return bounds_;
       end_record(bracket);
       is_json_opener(*bracket) ? open(bracket) : close(bracket);

@@ -38,6 +38,7 @@ class JsonStream {
  private:
   static constexpr uint8_t kOffPath = UINT8_MAX;
 
+  void pass_gap(std::string_view gap, JsonQuoting quoting);
   void follow_gap(std::string_view gap, JsonQuoting quoting);
   void take_value_byte(const char* at);
   void open(const char* bracket);

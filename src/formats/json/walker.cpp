@@ -32,7 +32,7 @@ inline const JsonPaths::Segment* JsonWalker::find_member(const Segment& segment,
   name = {name.data() + 1, name.size() - 2};
   constexpr size_t kLongestEscape = 6;  // \u0041 is six bytes for one.
   if (tokens_.has_escapes() && name.size() <= kLongestEscape * paths_->longest_path() &&
-      name.find('\\') != name.npos) {
+      name.contains('\\')) {
     unescaped_name_.resize(name.size());
     name = {unescaped_name_.data(), text::unescape_json(unescaped_name_.data(), name)};
   }

@@ -107,7 +107,7 @@ class LineTemplate {
     step.next = ++size;
     step.may_be_dash = token.ends_with('?');
     token.remove_suffix(step.may_be_dash ? 1 : 0);
-    if (std::string_view("\"[{").find(token[0]) != std::string_view::npos) {
+    if (std::string_view("\"[{").contains(token[0])) {
       step.kind = enclosed;
       step.opener = token.front();
       step.closer = token.back();
