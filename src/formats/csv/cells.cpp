@@ -80,13 +80,17 @@ HWY_INLINE std::string_view cell_value(const char* at, const char* end, const Di
 }
 
 // Moves each row's start past `steps` separators, and puts the value of the cell there in the column.
+// `neighbours` is the column of the cell before it, if that was filled last.
 template <bool kQuoting, bool kMoves>
 HWY_NOINLINE void fill_cells(std::span<const std::string_view> rows, const char** starts, size_t steps,
-                             const Dialect dialect, Column& column, Arena& scratch) {
+                             const Dialect dialect, const Column* neighbours, Column& column,
+                             Arena& scratch) {
   for (size_t row = 0; row < rows.size(); ++row) {
     const char* const end = end_of(rows[row]);
     // A row that has run out of cells starts just past its end.
-    if (kMoves) {
+    if (kMoves && neighbours != nullptr && (*neighbours)[row].data() == starts[row]) {
+      starts[row] = end_of((*neighbours)[row]) + 1;  // It had no quotes, so it ends at the separator.
+    } else if (kMoves) {
       starts[row] = find_separator<kQuoting>(std::min(starts[row], end), end, steps - 1, dialect) + 1;
     }
     column[row] =
@@ -102,12 +106,15 @@ void find_wanted_cells(RecordBatch& batch, std::span<const WantedCell> wanted, D
   std::array<const char*, kBatchSize> starts;
   for (size_t row = 0; row < rows.size(); ++row) starts[row] = rows[row].data();
   size_t place = 0;
+  const Column* previous = nullptr;
   for (const WantedCell& cell : wanted) {
     const size_t steps = cell.place - std::exchange(place, cell.place);
     const auto with_quotes = steps != 0 ? fill_cells<true, true> : fill_cells<true, false>;
     const auto without = steps != 0 ? fill_cells<false, true> : fill_cells<false, false>;
-    (dialect.quoting ? with_quotes : without)(rows, starts.data(), steps, dialect, batch.columns[cell.column],
+    (dialect.quoting ? with_quotes : without)(rows, starts.data(), steps, dialect,
+                                              steps == 1 ? previous : nullptr, batch.columns[cell.column],
                                               scratch);
+    previous = &batch.columns[cell.column];
   }
 }
 
