@@ -35,6 +35,12 @@ bool copies_keys(const Projection& projection) {
          (projection.stop_list && !(projection.numbers.empty() && projection.texts.empty()));
 }
 
+// Whether a key is a value as it is, behind the place of its field.
+bool only_prefixes(const Projection& projection) {
+  return !projection.each_columns.empty() && projection.replacers.empty() &&
+         fields_to_fold(projection) == 0 && !projection.counts_patterns && !projection.stop_list;
+}
+
 size_t slice_columns(const Projection& projection) {
   return copies_keys(projection) ? projection.keys.size() : 0;
 }
@@ -72,6 +78,7 @@ void KeyWriter::write(const Rows& rows) {
     if (count != 0) emit({kept.data(), count}, rows.values, 0);
     return;
   }
+  if (only_prefixes(projection_)) return write_prefixed(rows);
   for (size_t first = 0; first < rows.size;) {
     scratch_.clear();
     const size_t count =
@@ -87,6 +94,15 @@ void KeyWriter::write(const Rows& rows) {
     if (row_.size() > 1) join(kept);
     if (kept != 0) emit({slice_[0].data(), kept}, stop_ ? stop_->values() : rows.values, stop_ ? 0 : first);
     first += count;
+  }
+}
+
+void KeyWriter::write_prefixed(const Rows& rows) {
+  for (size_t first = 0, count = 0; first < rows.size; first += count) {
+    scratch_.clear();
+    const auto values = std::span(*rows.fields[1]).subspan(first, rows.size - first);
+    count = prefix_keys((*rows.fields[0])[0], values, slice_[0].data(), scratch_, kSliceBytes);
+    emit({slice_[0].data(), count}, rows.values, first);
   }
 }
 
@@ -131,7 +147,8 @@ std::string_view KeyWriter::replace(std::string_view field, std::string_view pla
 
 void KeyWriter::join(size_t count) {
   if (!projection_.each_columns.empty()) {
-    return join_to_group(slice_[0][0], {slice_[1].data(), count}, slice_[0].data(), scratch_);
+    prefix_keys(slice_[0][0], {slice_[1].data(), count}, slice_[0].data(), scratch_);
+    return;
   }
   for (size_t row = 0; row < count; ++row) {
     for (size_t i = 0; i < row_.size(); ++i) row_[i] = slice_[i][row];

@@ -42,6 +42,7 @@ class KeyWriter {
   void write(const Rows& rows);
 
  private:
+  void write_prefixed(const Rows& rows);
   size_t take_slice(const Rows& rows, size_t first);
   size_t take_replaced_slice(const Rows& rows, size_t first);
   std::string_view replace(std::string_view field, std::string_view place);

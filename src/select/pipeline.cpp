@@ -88,7 +88,9 @@ void Pipeline::process_rows(BatchScope& scope) {
   if (projection_.each_columns.empty()) return write_keys();
   places_.clear();
   for (size_t place = 0; place < projection_.each_columns.size(); ++place) {
-    std::fill_n(batch_[projection_.keys[0]].begin(), batch_.size(), place_field(place, places_));
+    // With its end mark, it is the start of each key.
+    const std::string_view prefix = join_key(std::array{place_field(place, places_), kMissing}, places_);
+    std::fill_n(batch_[projection_.keys[0]].begin(), batch_.size(), prefix);
     key_columns_[1] = &batch_[projection_.each_columns[place]];
     write_keys();
   }

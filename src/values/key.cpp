@@ -40,6 +40,25 @@ std::string_view unescape(std::string_view field, Arena& arena) {
   return arena.commit(to);
 }
 
+template <size_t kStep>
+char* copy_prefixed(char* to, std::string_view prefix, std::span<const std::string_view> values,
+                    std::string_view* keys) {
+  for (const std::string_view value : values) {
+    char* const start = to;
+    to = copy_padded(to, prefix);
+    size_t done = 0;
+    do {
+#pragma GCC unroll 8
+      for (size_t at = 0; at < kStep; at += kCopyStep)
+        std::memmove(to + done + at, value.data() + done + at, kCopyStep);
+      done += kStep;
+    } while (done < value.size());
+    to += value.size();
+    *keys++ = {start, to};
+  }
+  return to;
+}
+
 }  // namespace
 
 std::string_view join_key(std::span<const std::string_view> fields, Arena& arena) {
@@ -59,19 +78,22 @@ std::string_view join_key(std::span<const std::string_view> fields, Arena& arena
   return arena.commit(copy_padded(to, fields.back()));
 }
 
-void join_to_group(std::string_view group, std::span<const std::string_view> values, std::string_view* keys,
-                   Arena& arena) {
-  size_t size = values.size() * (group.size() + 1);
-  for (const std::string_view value : values) size += value.size();
-  char* to = arena.reserve(size);
-  for (const std::string_view value : values) {
-    char* const start = to;
-    to = copy_padded(to, group);
-    *to++ = 0;
-    to = copy_padded(to, value);
-    *keys++ = {start, to};
+size_t prefix_keys(std::string_view prefix, std::span<const std::string_view> values, std::string_view* keys,
+                   Arena& arena, size_t most_bytes) {
+  size_t count = 0;
+  size_t size = 0;
+  for (; count < values.size() && size <= most_bytes; ++count) size += values[count].size();
+  char* to = arena.reserve(size + count * prefix.size());
+  // A step that covers most values spares them a mispredicted branch.
+  if (size <= count * (kCopyStep - 2)) {
+    to = copy_prefixed<kCopyStep>(to, prefix, values.first(count), keys);
+  } else if (size <= count * 3 * kCopyStep) {
+    to = copy_prefixed<4 * kCopyStep>(to, prefix, values.first(count), keys);
+  } else {
+    to = copy_prefixed<kPadding>(to, prefix, values.first(count), keys);
   }
   arena.commit(to);
+  return count;
 }
 
 void split_key(std::string_view key, std::span<std::string_view> fields, Arena& arena) {

@@ -15,9 +15,10 @@ namespace tallyho {
 // Joins padded fields.
 std::string_view join_key(std::span<const std::string_view> fields, Arena& arena);
 
-// Makes a key of each padded value, with the same first field, which holds neither 00 nor 01.
-void join_to_group(std::string_view group, std::span<const std::string_view> values, std::string_view* keys,
-                   Arena& arena);
+// Makes `keys` of the first padded `values`, with a padded prefix before each. It stops once they have more
+// than `most_bytes`, and returns how many it made.
+size_t prefix_keys(std::string_view prefix, std::span<const std::string_view> values, std::string_view* keys,
+                   Arena& arena, size_t most_bytes = SIZE_MAX);
 
 // The inverse of join_key(), for as many fields as `fields` holds.
 void split_key(std::string_view key, std::span<std::string_view> fields, Arena& arena);
