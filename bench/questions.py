@@ -44,6 +44,18 @@ select $unnest($neighbours) k from (select $spaced w from $records $in_any_order
 select previous || ' ' || word k from (select $previous_word previous, $first_word word from $records $in_order)
 where previous <> '') group by k order by c desc, k limit 100"""
 
+COLUMNS = ("time", "ip", "method", "url", "status", "bytes", "duration", "agent")
+
+
+def for_grouped_column(value: str) -> str:
+    """In a row of grouping sets, `value` with the place and the name of its column filled in."""
+    cases = (f"when grouping(${name}) = 0 then {value.format(place, name)}" for place, name in enumerate(COLUMNS))
+    return f"case {' '.join(cases)} end"
+
+
+EACH = f"""select c, f, k from (select count(*) c, {for_grouped_column("{0}")} p, {for_grouped_column("'{1}'")} f,
+{for_grouped_column("${1}")} k from $records group by grouping sets ({", ".join(f"(${name})" for name in COLUMNS)}))"""
+
 QUESTIONS = {
     "lines": Question("-n 5", top("$line")),
     "lines-100": Question("-n 100", top("$line", limit="limit 100")),
@@ -83,6 +95,11 @@ QUESTIONS = {
         "-k $url --per $status -n 5",
         f"{PAIRS} qualify row_number() over (partition by g order by c desc, k) <= 5 order by g, c desc, k",
         clickhouse=f"{PAIRS} order by g, c desc, k limit 5 by g",
+    ),
+    "each": Question(
+        "--each",
+        f"{EACH} qualify row_number() over (partition by p order by c desc, k) <= 10 order by p, c desc, k",
+        clickhouse=f"{EACH} order by p, c desc, k limit 10 by p",
     ),
     "vs": Question("-k $path -n 5 --vs $baseline", CHANGES),
 }

@@ -8,6 +8,8 @@ from enum import Enum
 import tools
 from inputs import Data, Input, quote
 from measure import Run
+from questions import COLUMNS
+from sql import Layout
 from tools import ACCESS, CSV, JSON, LOGFMT, Programs, Task, clickhouse, duckdb, pipeline, polars
 
 COMBINED = (
@@ -89,7 +91,7 @@ class Targets:
 
     def cases(self) -> Iterator[Case]:
         groups = self.counting, self.budgets, self.formats, self.blocks, self.app, self.measures, self.costs
-        for group in (*groups, self.reuse, self.scaling):
+        for group in (*groups, self.surveys, self.reuse, self.scaling):
             yield from (replace(case, name=f"{group.__name__}/{case.name}") for case in group())
 
     def counting(self) -> Iterator[Case]:
@@ -186,6 +188,17 @@ class Targets:
         for question, bound in COSTS.items():
             task = self.about_log(question)
             yield Case(question, self.ours(task), Goal.TIME, bound, named(self.ours(self.log), "-k 7"), (duckdb(task),))
+
+    def surveys(self) -> Iterator[Case]:
+        """Many rankings from one pass."""
+        columns = Layout("csv", {name: name for name in COLUMNS})
+        each = Task("each", self.data.generated("table.csv", "csv"), columns)
+        yield Case("each", self.ours(each), Goal.SPEEDUP, 2.5, (clickhouse(each), duckdb(each)))
+        log = self.log.input
+        overview = replace(plain("tallyho", f"{quote(self.program)} --overview", log), ours=True)
+        yield Case("overview", overview, Goal.TIME, 6, named(self.ours(self.about_log("url")), "-k url"))
+        goaccess = plain("GoAccess", "goaccess --log-format=COMBINED --no-progress -o report.json", log)
+        yield Case("overview/goaccess", overview, Goal.SPEEDUP, 10, (goaccess,))
 
     def reuse(self) -> Iterator[Case]:
         """Results that other programs take further."""

@@ -16,6 +16,8 @@ namespace {
 constexpr int kOperand = 1;
 constexpr int kFirstLongCode = 256;
 
+constexpr uint64_t kOverviewRows = 5;
+
 // The table of flags as getopt_long takes it.
 struct Syntax {
   std::string letters = "-:";  // Operands come in order, and a missing value is told from an unknown flag.
@@ -107,6 +109,12 @@ void check_combination(const Command& command) {
   if (int{saves} + int{command.follow} + int{command.list_fields} > 1) {
     refuse("choose one of --save, --follow and --fields");
   }
+  if (command.overview && (saves || command.follow || command.list_fields)) {
+    refuse(
+        "--overview is one page about a whole input; leave out --save, --follow and --fields, or use --each");
+  }
+  if (command.follow && command.form == Form::html)
+    refuse("-o html writes one page, which --follow cannot redraw");
   if (!command.follow && (command.window || command.interval)) {
     refuse("--window and --interval need --follow; for the latest records of a file, use --since");
   }
@@ -156,6 +164,10 @@ Command parse_command(std::span<char*> arguments) {
   }
   if (command.document != nullptr) return command;
   while (optind < count) command.add_input(take_next());
+  if (command.overview && !std::ranges::contains(seen, find_flag('n')) &&
+      command.query.order.top != Order::kAll) {
+    command.query.order.top = kOverviewRows;
+  }
   complete_inputs(command);
   check_combination(command);
   return command;

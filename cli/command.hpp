@@ -29,6 +29,7 @@ struct Command {
 
   std::optional<Form> form;
   Destination destination;
+  bool overview = false;
   bool list_fields = false;
   bool stats = false;
 

@@ -41,7 +41,12 @@ using V = const Value&;
 // clang-format off
 constexpr auto kFlags = std::to_array<Flag>({
     {.section = "What to count",
-     .name = "key", .letter = 'k', .value = "FIELDS",
+     .name = "overview",
+     .summary = "show one page about the input: times, top values, errors",
+     .detail = "Each part shows the command that gives more of it. Filters apply, and -n sets the rows of a part "
+               "(5 by default). It needs 16M of memory.",
+     .common = true, .apply = [](C c, V) { c.overview = true; }},
+    {.name = "key", .letter = 'k', .value = "FIELDS",
      .summary = "count these fields, by number or name: 7, ip,url",
      .detail = "Repeatable. A number counts from 1; anything else, or anything in double quotes, is a name. A "
                "field that a record lacks is the empty key. By default the key is the whole line; with a "
@@ -227,8 +232,8 @@ constexpr auto kFlags = std::to_array<Flag>({
      .once = true, .apply = [](C c, V v) { c.query.vs_before = v.filled(); }},
 
     {.section = "Output",
-     .name = "output", .letter = 'o', .value = "FORM", .choices = "table tsv csv json markdown uniq",
-     .summary = "write a table, tsv, csv, json, markdown or uniq",
+     .name = "output", .letter = 'o', .value = "FORM", .choices = "table tsv csv json markdown uniq html",
+     .summary = "write a table, tsv, csv, json, markdown, uniq or html",
      .detail = "By default a table on a terminal, else tsv. A row is the count, the measures, then the key.",
      .common = true, .apply = [](C c, V v) { c.form = static_cast<Form>(v.choice); }},
     {.name = "stats",

@@ -23,8 +23,9 @@ constexpr std::string_view kDescription =
     "and W3C and Zeek logs, compressed with gzip, zstd, xz or bzip2 or not at all. Every result is exact, "
     "whatever the memory and the number of threads.";
 
-constexpr size_t kShortExamples = 4;
+constexpr size_t kShortExamples = 3;
 constexpr auto kExamples = std::to_array<Entry>({
+    {"tallyho --overview access.log", "one page about any file"},
     {"tallyho -k 7 -n 5 access.log", "the top 5 of field 7"},
     {"tallyho -k ip -w status=5xx access.log*", "who meets errors, in .gz files too"},
     {"tallyho -k path --sum bytes access.log", "what costs the most bytes"},

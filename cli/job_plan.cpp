@@ -15,7 +15,7 @@ bool is_among(std::string_view name, std::string_view names) {
 
 void check_spreadable(const Command& command) {
   for (const Command::Given& given : command.given) {
-    if (is_among(given.name, "follow range name optional shards part leaders")) {
+    if (is_among(given.name, "overview follow range name optional shards part leaders")) {
       refuse(given.arguments[0] + " cannot be given to a job on many machines");
     }
   }

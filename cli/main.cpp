@@ -13,6 +13,7 @@
 #include "live_view.hpp"
 #include "progress_line.hpp"
 #include "tallyho/follow.hpp"
+#include "tallyho/overview.hpp"
 #include "wording.hpp"
 
 namespace tallyho::cli {
@@ -29,7 +30,7 @@ void keep_heap_small() {
 
 Printing printing_for(const Command& command) {
   Printing printing{.terminal = output_terminal()};
-  printing.form = command.form.value_or(printing.terminal ? Form::table : Form::tsv);
+  printing.form = command.form.value_or(printing.terminal || command.overview ? Form::table : Form::tsv);
   // Where no budget was set there is room to see a long histogram whole, and so to scale its bars well.
   if (printing.terminal && command.options.memory == 0) {
     printing.lookahead = std::clamp(available_memory() / 256, printing.lookahead, size_t{4} << 20);
@@ -67,11 +68,16 @@ Summary count(const Command& command) {
   if (!command.destination.path.empty()) {
     return save(command.query, command.inputs, command.destination, options);
   }
-  const auto printer = make_printer(printing_for(command), [&](std::string_view text) {
+  const auto write = [&](std::string_view text) {
     progress.finish();
     write_output(text);
-  });
-  return run(command.query, command.inputs, *printer, options);
+  };
+  if (command.overview) {
+    const Overview page = overview(command.query, command.inputs, options);
+    print_overview(page, printing_for(command), write);
+    return page.summary;
+  }
+  return run(command.query, command.inputs, *make_printer(printing_for(command), write), options);
 }
 
 void show_stats(const Summary& summary, std::chrono::steady_clock::duration elapsed) {

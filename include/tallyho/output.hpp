@@ -12,7 +12,7 @@
 
 namespace tallyho {
 
-enum class Form { table, tsv, csv, json, markdown, uniq };
+enum class Form { table, tsv, csv, json, markdown, uniq, html };
 
 // Where the text goes to a terminal, no form lets a key control it, and the table fits its width.
 struct Terminal {

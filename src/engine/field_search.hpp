@@ -1,9 +1,7 @@
 // Finds the fields of a query that takes them all, before it is compiled.
 #pragma once
 
-#include <string>
-#include <vector>
-
+#include "formats/every_field.hpp"
 #include "input/sources.hpp"
 #include "tallyho/query.hpp"
 
@@ -14,12 +12,7 @@ inline bool needs_field_search(const Query& query) {
   return query.each && query.keys.empty() && !query.regex && !query.like;
 }
 
-struct FoundFields {
-  std::vector<Field> fields;  // In the order that they were met.
-  std::vector<std::string> notes;
-};
-
 // Those at the start of each file, and of the first pipe, which stays unread.
-FoundFields find_fields(input::Sources& sources, const Reading& reading, Budget& budget);
+formats::FoundFields find_fields(input::Sources& sources, const Reading& reading, Budget& budget);
 
 }  // namespace tallyho::engine

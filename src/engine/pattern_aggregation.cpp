@@ -88,9 +88,8 @@ class PatternAggregation final : public Aggregation {
     return std::clamp<size_t>(memory_to_count() / (3 * kMiB), 1, entries.parts());
   }
 
-  // Two stores must leave room for the model, and for a follower's own counts.
   StoredEntries store(std::unique_ptr<Aggregation> counts, const StateLayout& layout) {
-    const size_t room = (context_.budget().limit() - kLeastMemoryForPatterns / 4 * 3) / 4;
+    const size_t room = room_for_shapes(context_.budget());
     const counting::DrainPlan plan =
         counts->finish([&](size_t /*memory*/) { return context_.workspace().temp.is_allowed(); });
     if (method_.empty()) method_ = counts->method();
@@ -150,12 +149,15 @@ class PatternAggregation final : public Aggregation {
 
 }  // namespace
 
+void require_memory_for_patterns(std::string_view option, const Budget& budget) {
+  if (budget.limit() >= kLeastMemoryForPatterns) return;
+  fail("out of memory: ", option, " needs --memory ", size_text(kLeastMemoryForPatterns),
+       ", and the budget is ", size_text(budget.limit()));
+}
+
 std::unique_ptr<Aggregation> make_pattern_aggregation(const CompiledQuery& query, size_t threads,
                                                       size_t memory, ExecutionContext& context) {
-  if (context.budget().limit() < kLeastMemoryForPatterns) {
-    fail("out of memory: --patterns needs --memory ", size_text(kLeastMemoryForPatterns),
-         ", and the budget is ", size_text(context.budget().limit()));
-  }
+  require_memory_for_patterns("--patterns", context.budget());
   return std::make_unique<PatternAggregation>(query, threads, memory, context);
 }
 

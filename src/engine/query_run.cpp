@@ -45,7 +45,7 @@ class QueryRun {
       subject = saved::adopt_first(*sources_, std::move(subject), context_.budget());
       query_.reset();
     } else if (needs_field_search(subject.query)) {
-      FoundFields found = find_fields(*sources_, query.reading, context_.budget());
+      formats::FoundFields found = find_fields(*sources_, query.reading, context_.budget());
       subject.fields = std::move(found.fields);
       first_notes_ = std::move(found.notes);
       query_.reset();

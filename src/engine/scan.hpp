@@ -6,10 +6,10 @@
 #include <vector>
 
 #include "engine/compiled_query.hpp"
+#include "engine/workers.hpp"
 #include "holistic/holistic.hpp"
 #include "input/framer.hpp"
 #include "input/origin.hpp"
-#include "os/threads.hpp"
 #include "saved/reader.hpp"
 #include "select/ngram_stitcher.hpp"
 #include "select/pipeline.hpp"
@@ -40,14 +40,8 @@ class Scan {
 
   // Calls `work` on a thread for each sink, with a function that consumes a frame.
   void consume_all(Monitor& monitor, const auto& work) {
-    os::run_in_parallel(budget_.system(), sinks_.size(), [&](size_t thread) {
-      try {
-        work([&](const input::Frame& frame) { consume(thread, frame); });
-      } catch (...) {
-        monitor.abandon();
-        throw;
-      }
-    });
+    run_workers(budget_.system(), monitor, sinks_.size(),
+                [&](size_t thread) { work([&](const input::Frame& frame) { consume(thread, frame); }); });
   }
 
   // Counts nothing of a frame but its lines.

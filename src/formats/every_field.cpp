@@ -3,23 +3,71 @@
 #include <algorithm>
 
 #include "base/fail.hpp"
+#include "formats/json/element_path.hpp"
 #include "formats/name_match.hpp"
+#include "formats/recognize.hpp"
 #include "values/scanner.hpp"
 
 namespace tallyho::formats {
+namespace {
+
+// The smallest budget can hold this much of a pipe, and the answer must not depend on the budget.
+constexpr size_t kSearchedBytes = 128 * kKiB;
+
+// Whether the names are those of {"Records":[...]}.
+bool is_envelope(std::span<const std::string> names) {
+  return names.size() > 1 && std::ranges::all_of(names.subspan(1), [&](const std::string& name) {
+           return name.starts_with(names[0] + "[].");
+         });
+}
+
+}  // namespace
+
+std::unique_ptr<Layout> listing_layout(const Reading& reading, std::string_view name, const Head& head) {
+  std::unique_ptr<Layout> listed = recognize(listing_request(reading), name, head.text, head.end);
+  return listed && listed->sample_of(head) ? std::move(listed) : nullptr;
+}
 
 std::vector<Field> listed_fields(const Layout& listed) {
   const size_t columns = listed.type->listing == Listing::columns ? SIZE_MAX : listed.header_names;
+  const size_t depth = listed.style.holds_json && is_envelope(listed.names) ? 1 : 0;
   std::vector<Field> fields;
   for (size_t place = 0; place < listed.names.size(); ++place) {
     const std::string& name = listed.names[place];
     if (place < columns && (name.empty() || std::ranges::count(listed.names, name) > 1)) {
       fields.push_back(concat(place + 1));
-    } else if (!name.empty() && !(listed.style.holds_json && name.contains("[]"))) {
+    } else if (!name.empty() && (!listed.style.holds_json || element_depth(name) == depth)) {
       fields.push_back(concat('"', name, '"'));
     }
   }
   return fields;
+}
+
+size_t bytes_to_search(const Layout& listed) {
+  return listed.type->takes_any_name && listed.has_lines ? kSearchedBytes + 1 : 0;
+}
+
+FoundFields search_fields(const Layout& listed, Reading reading, std::string_view name,
+                          std::string_view start) {
+  FoundFields found{listed_fields(listed)};
+  const size_t known = found.fields.size();
+  const bool goes_on = start.size() > kSearchedBytes;
+  reading.format = listed.type->format();
+  std::string_view rest = start.substr(0, bytes_to_search(listed));
+  if (goes_on) rest = rest.substr(0, rest.rfind('\n') + 1);
+  for (bool is_first = true; !rest.empty(); is_first = false) {
+    const std::string_view lines = *Head{rest}.lines();
+    rest.remove_prefix(lines.size());
+    if (is_first) continue;
+    for (Field& field : listed_fields(*listing_layout(reading, name, {lines}))) {
+      if (!std::ranges::contains(found.fields, field)) found.fields.push_back(std::move(field));
+    }
+  }
+  if (goes_on && found.fields.size() != known) {
+    found.notes.push_back(concat(name, ": its records differ in their fields, and any that the first ",
+                                 kSearchedBytes / kKiB, "K lack are left out; -k names others"));
+  }
+  return found;
 }
 
 Request fit_request(Request request, const Layout& listed) {

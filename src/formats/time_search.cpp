@@ -90,20 +90,21 @@ std::vector<TimeSearch::Sampled> TimeSearch::sample(std::string_view path) const
   return sampled;
 }
 
-bool TimeSearch::holds_times(const Sampled& field) const {
-  const std::string_view text = field.value;
-  if (style_.format) return spelt_time(text, style_).has_value();
+bool holds_times(std::string_view name, std::string_view text, const TimeStyle& style) {
+  if (style.format) return spelt_time(text, style).has_value();
   // Ids and amounts look the same.
   if (parse_decimal(text)) {
-    return suggests_time(field.name) && (is_recent_unix_time(text) || spelt_time(text, style_));
+    return (suggests_time(name) || is_time_name(name)) &&
+           (is_recent_unix_time(text) || spelt_time(text, style));
   }
   const bool is_version = text.size() < 8 && text.contains('.');
-  return !is_version && spelt_time(text, style_);
+  return !is_version && spelt_time(text, style);
 }
 
 bool TimeSearch::fit_together(const Sampled& date, const Sampled& clock) const {
   if (element_depth(date.name) + element_depth(clock.name) != 0) return false;
-  return is_clock(clock.value) && !suggests_duration(clock.name) && (style_.format || holds_times(date)) &&
+  return is_clock(clock.value) && !suggests_duration(clock.name) &&
+         (style_.format || holds_times(date.name, date.value, style_)) &&
          spelt_time(concat(date.value, ' ', clock.value), style_);
 }
 
@@ -119,7 +120,7 @@ std::optional<TimeFields> TimeSearch::by_values(std::string_view path) const {
   std::vector<std::string> names;
   for (size_t i = 0; i < fields.size(); ++i) {
     const bool has_clock = i + 1 < fields.size() && fit_together(fields[i], fields[i + 1]);
-    if (!has_clock && !holds_times(fields[i])) continue;
+    if (!has_clock && !holds_times(fields[i].name, fields[i].value, style_)) continue;
     found = {fields[i].field, has_clock ? std::optional(fields[i + 1].field) : std::nullopt};
     const FieldRef& named = found->clock ? *found->clock : found->date;
     names.push_back(named.number != 0 ? concat(named.number) : quote(named.name));

@@ -41,7 +41,6 @@ class TimeSearch {
   };
 
   std::vector<Sampled> sample(std::string_view path = {}) const;
-  bool holds_times(const Sampled& field) const;
   bool fit_together(const Sampled& date, const Sampled& clock) const;
 
   const Reading& reading_;
@@ -51,6 +50,9 @@ class TimeSearch {
   Budget& budget_;
   std::unique_ptr<Layout> listed_;
 };
+
+// Whether a field with this name and first value is one of times.
+bool holds_times(std::string_view name, std::string_view text, const TimeStyle& style);
 
 // Whether it is a name that logs give their time, such as ts or eventTime.
 bool is_time_name(std::string_view name);

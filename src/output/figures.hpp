@@ -39,6 +39,9 @@ std::string trend_text(double now, double before);
 class BarScale {
  public:
   void include(double value);
+  double lowest() const { return lowest_; }
+  // Never 0.
+  double span() const { return highest_ == lowest_ ? 1 : highest_ - lowest_; }
   // Returns the columns that it took of `width`. A value beyond the scale ends in an arrow.
   size_t draw(Writer& out, double value, size_t width) const;
 

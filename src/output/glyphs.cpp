@@ -24,6 +24,16 @@ bool is_markup(std::string_view text, size_t at) {
   return std::string_view("\\`*_[]<>|&~$@#").find(text[at]) != std::string_view::npos;
 }
 
+std::string_view as_html(std::string_view character) {
+  switch (character[0]) {
+    case '&': return "&amp;";
+    case '<': return "&lt;";
+    case '>': return "&gt;";
+    case '"': return "&quot;";
+    default: return character;
+  }
+}
+
 std::string_view spell_control(std::string_view bytes, char32_t code, HexBuffer& space) {
   if (code == '\t') return "\\t";
   if (code == '\n') return "\\n";
@@ -42,6 +52,8 @@ void for_each_glyph(std::string_view text, Medium medium, const auto& visit) {
       visit(Glyph{spelled, spelled.size()});
     } else if (size > 1) {
       visit(Glyph{bytes, static_cast<size_t>(utf8proc_charwidth(static_cast<utf8proc_int32_t>(code)))});
+    } else if (medium == Medium::html) {
+      visit(Glyph{as_html(bytes), 1});
     } else {
       if (medium == Medium::markdown && is_markup(text, at)) visit(Glyph{"\\", 1});
       visit(Glyph{bytes, 1});

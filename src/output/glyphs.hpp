@@ -1,4 +1,4 @@
-// Shows untrusted bytes as visible text, with whatever a terminal or Markdown would act on escaped.
+// Shows untrusted bytes as visible text, with whatever a terminal, Markdown or HTML would act on escaped.
 #pragma once
 
 #include <array>
@@ -14,7 +14,7 @@ using HexBuffer = std::array<char, 12>;
 // `prefix`, then the number in hexadecimal. The result lives in `space`.
 std::string_view spell_hex(std::string_view prefix, uint32_t number, size_t digits, HexBuffer& space);
 
-enum class Medium { terminal, markdown };
+enum class Medium { terminal, markdown, html };
 
 // Widths are in a terminal's columns, of the text as it is shown.
 size_t shown_width(std::string_view text, Medium medium = Medium::terminal);

@@ -32,6 +32,7 @@ class StreamPrinter : public RowSink {
 std::unique_ptr<RowSink> make_plain_printer(const Printing& printing, Write write);  // tsv and uniq
 std::unique_ptr<RowSink> make_csv_printer(const Printing& printing, Write write);
 std::unique_ptr<RowSink> make_json_printer(Write write);
+std::unique_ptr<RowSink> make_html_printer(Write write);
 std::unique_ptr<RowSink> make_table_printer(const Printing& printing, Write write);  // and markdown
 
 }  // namespace tallyho::output

@@ -16,12 +16,11 @@ constexpr size_t kWidestPaddedKey = 80;
 
 bool raise_to(size_t& width, size_t least) { return std::exchange(width, std::max(width, least)) < least; }
 
-// A bare number would read as a row.
+}  // namespace
+
 std::string key_title(const std::string& name) {
   return name.find_first_not_of("0123456789") == std::string::npos ? "field " + name : name;
 }
-
-}  // namespace
 
 std::string_view label_of(std::string_view key) {
   if (key.find_first_not_of(' ') != std::string_view::npos) return "";

@@ -27,6 +27,9 @@ struct TableColumn {
   bool aligns_left() const { return kind == Kind::bar || kind == Kind::key; }
 };
 
+// A bare number would read as a row, so it becomes "field 7".
+std::string key_title(const std::string& name);
+
 // What stands for a key that would not be seen; empty for any other.
 std::string_view label_of(std::string_view key);
 

@@ -1,21 +1,12 @@
 // The forms for people. The first rows are held back until they have sized the columns and scaled the bars;
 // the rest stream through, and widen a column only where they must.
-#include "base/fail.hpp"
-#include "output/figures.hpp"
 #include "output/held_rows.hpp"
 #include "output/printers.hpp"
-#include "output/table_layout.hpp"
-#include "values/unit_table.hpp"
+#include "output/styles.hpp"
+#include "output/table_cells.hpp"
 
 namespace tallyho::output {
 namespace {
-
-// Parameters of the terminal's "select graphic rendition".
-constexpr std::string_view kBold = "1";
-constexpr std::string_view kFaint = "2";
-constexpr std::string_view kRed = "31";
-constexpr std::string_view kGreen = "32";
-constexpr std::string_view kCyan = "36";
 
 class TablePrinter final : public RowSink {
  public:
@@ -32,19 +23,14 @@ class TablePrinter final : public RowSink {
   void begin(const Header& header) override {
     layout_.emplace(header, medium_);
     scale_ = {};
-    drawn_ = header.sorted_by.value_or(0);
-    if (drawn_ < header.units.size() && header.units[drawn_] == kTime) drawn_ = 0;  // A time has no length.
+    drawn_ = drawn_column(header);
     compared_ = header.compared;
-    total_ = header.total;
-    repeats_ = header.repeats;
-    shown_ = 0;
+    coverage_ = Coverage(header);
     streaming_ = false;
   }
 
   void row(const Row& row) override {
-    shown_ += row.count;
-    // Some leaders of version 1 were saved without their total.
-    total_ = std::max(total_, shown_);
+    coverage_.add(row);
     const bool widened = layout_->widen(row);
     if (!streaming_) {
       scale_.include(approximate(row.numbers[drawn_]));
@@ -59,11 +45,7 @@ class TablePrinter final : public RowSink {
   void end() override {
     if (!streaming_) start_streaming();
     if (medium_ == Medium::markdown) out_.put('\n');
-    const uint64_t not_shown = total_ - shown_;
-    std::string footer = concat(with_commas(total_), " in all, ", with_commas(not_shown), " not shown");
-    if (not_shown > 0) footer += concat(" (", share_text(not_shown, total_), ')');
-    if (repeats_ > 1) footer = concat(with_commas(total_ / repeats_), " in each of ", repeats_, " fields");
-    styled(kFaint, [&] { out_.put(footer); });
+    styled(kFaint, [&] { out_.put(coverage_.footer()); });
     out_.put('\n');
     out_.flush();
   }
@@ -106,15 +88,10 @@ class TablePrinter final : public RowSink {
 
   size_t put_cell(const Row& row, const TableColumn& column) {
     switch (column.kind) {
-      case TableColumn::Kind::number:
-        return put_figure(figure_in(column.unit, row.numbers[column.index]), column, "");
+      case TableColumn::Kind::number: return put_figure(row, column, "");
+      case TableColumn::Kind::share: return put_figure(row, column, kFaint);
       case TableColumn::Kind::change:
-        return put_figure(figure_in(column.unit, row.numbers[0], true), column, direction(row));
-      case TableColumn::Kind::share:
-        return put_figure({share_text(row.count, total_ / repeats_)}, column, kFaint);
-      case TableColumn::Kind::trend:
-        return put_figure({trend_text(approximate(row.numbers[1]), approximate(row.numbers[2]))}, column,
-                          direction(row));
+      case TableColumn::Kind::trend: return put_figure(row, column, direction(row));
       case TableColumn::Kind::bar: return put_bar(row, column);
       case TableColumn::Kind::key: break;
     }
@@ -122,7 +99,8 @@ class TablePrinter final : public RowSink {
     return label_of(key).empty() ? put_text(key, column, "") : put_text(label_of(key), column, kFaint);
   }
 
-  size_t put_figure(const Figure& figure, const TableColumn& column, std::string_view style) {
+  size_t put_figure(const Row& row, const TableColumn& column, std::string_view style) {
+    const Figure figure = figure_for(row, column, coverage_);
     pad(column.width - column.fraction, figure.whole_width());
     styled(style, [&] {
       out_.put(figure.whole);
@@ -156,10 +134,7 @@ class TablePrinter final : public RowSink {
 
   void styled(std::string_view style, const auto& put) {
     out_.put_spaces(std::exchange(spaces_, 0));
-    if (!color_ || style.empty()) return put();
-    out_.put(concat("\033[", style, 'm'));
-    put();
-    out_.put("\033[m");
+    put_styled(out_, color_ ? style : "", put);
   }
 
   void put_plain(std::string_view text) {
@@ -181,9 +156,7 @@ class TablePrinter final : public RowSink {
   size_t drawn_ = 0;  // The number that the bars show.
   bool compared_ = false;
   bool streaming_ = false;
-  uint64_t total_ = 0;
-  size_t repeats_ = 1;
-  uint64_t shown_ = 0;
+  Coverage coverage_;
 };
 
 }  // namespace

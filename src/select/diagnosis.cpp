@@ -159,10 +159,15 @@ std::vector<std::string> explain_filters(const Projection& projection, const Tot
   return notes;
 }
 
-std::vector<std::string> judge(const Projection& projection, const Totals& totals) {
-  check_totals(projection, totals);
+std::vector<std::string> notes_on(const Totals& totals) {
   std::vector<std::string> notes = totals.notes;
   if (std::string losses = describe_losses(totals); !losses.empty()) notes.push_back(std::move(losses));
+  return notes;
+}
+
+std::vector<std::string> judge(const Projection& projection, const Totals& totals) {
+  check_totals(projection, totals);
+  std::vector<std::string> notes = notes_on(totals);
   std::vector<std::string> reasons = explain_filters(projection, totals);
   if (reasons.empty() && projection.stop_list && totals.counted == 0 && totals.records != 0) {
     reasons.emplace_back("no key is left after --stop");

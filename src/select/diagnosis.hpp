@@ -23,4 +23,7 @@ std::vector<std::string> judge(const Projection& projection, const Totals& total
 // "skipped 2 records; first at ...", or nothing.
 std::string describe_losses(const Totals& totals);
 
+// The notes of the inputs, and their losses.
+std::vector<std::string> notes_on(const Totals& totals);
+
 }  // namespace tallyho::select

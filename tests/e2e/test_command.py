@@ -8,7 +8,7 @@ from harness import ROOT, SANITIZED, CommandTest
 WRONG_USAGE = [
     (["--wrods"], "unknown option '--wrods'; did you mean --words?"),
     (["--precentile=95:x"], "unknown option '--precentile'; did you mean --percentile?"),
-    (["--st"], "did you mean --strict, --stats, --strategy or --started?"),
+    (["--st"], "did you mean --stop, --strict, --stats, --strategy or --started?"),
     (["--zzz"], "unknown option '--zzz'; see tallyho --help"),
     (["-x"], "unknown option '-x'"),
     (["-5"], "the number of rows is -n N"),
@@ -26,7 +26,7 @@ WRONG_USAGE = [
     (["-m", "lots"], "'lots'"),
     (["--every", "soon"], "'soon'"),
     (["--percentile", "95"], "expected PERCENT:FIELD"),
-    (["-o", "xml"], "expected table, tsv, csv, json, markdown or uniq, not 'xml'"),
+    (["-o", "xml"], "expected table, tsv, csv, json, markdown, uniq or html, not 'xml'"),
     (["-o", "\033[2J\u202e"], r"not '\x1B[2J\u202E'"),
     (["--since", ""], "--since: the value is empty"),
     (["--range", "9:1"], "two ascending offsets"),
