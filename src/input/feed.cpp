@@ -33,7 +33,7 @@ size_t Feed::read(uint64_t piece, std::span<char> into) {
   }
   const uint64_t offset = extent_->begin + piece * chunk_size_;
   into = into.first(std::min<uint64_t>(into.size(), extent_->end - offset));
-  file_->read_at(into, offset);
+  if (!into.empty()) file_->read_at(into, offset);  // A later range of a compressed file has no file_.
   return into.size();
 }
 
