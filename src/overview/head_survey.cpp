@@ -72,15 +72,15 @@ HeadSurvey::Times HeadSurvey::times_in(const Field& time) const try {
   if (!layout || projection.time->kind != ColumnRef::Kind::field) return times;
   select::TimeReading reading(budget_);
   reading.start(0, layout->style.times);
-  formats::visit_records(*layout, head_, projection.request, budget_,
-                         [&](const RecordBatch& batch, size_t row) {
-                           const std::string_view text = batch.columns[projection.time->index][row];
-                           times.found |= is_likely_time(text, layout->style.times);
-                           Problems problems(text, false);
-                           if (!reading.read(text) && reading.stop_if_ambiguous(text, text, problems))
-                             times.doubt = problems.fatal().value().reason;
-                           return times.doubt.empty();
-                         });
+  formats::visit_records(
+      *layout, head_, projection.request, budget_, [&](const RecordBatch& batch, size_t row) {
+        const std::string_view text = batch.columns[projection.time->index][row];
+        times.found |= given_.time.empty() ? is_likely_time(text, layout->style.times) : !text.empty();
+        Problems problems(text, false);
+        if (!reading.read(text) && reading.stop_if_ambiguous(text, text, problems))
+          times.doubt = problems.fatal().value().reason;
+        return times.doubt.empty();
+      });
   return times;
 } catch (const Error&) {
   return {};  // It has no such field, or several.

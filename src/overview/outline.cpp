@@ -161,15 +161,23 @@ class Outliner {
         outline_.notes.push_back(concat(name_, " has no histogram: ", doubt));
         return;
       }
-      if (!found && given_.time.empty()) continue;
-      Query& query = add(times, "time").query;
-      query.every = std::chrono::seconds(1);
-      query.time = time;
-      // Behind a plain log's header, the time alone would take in lines that the other topics pass over.
-      const bool needs_field =
-          listed_.has_continuations && (is_whole_number(time) || outline_.format != Format::text);
-      if (needs_field) query.filters.where.push_back(outline_.topics[0].query.keys[0] + "~^");
-      return;
+      if (found) return add_histogram(time);
+    }
+    if (given_.time.empty()) return;
+    outline_.notes.push_back(
+        concat(name_, ": its first records have no time in the field ", quote(given_.time)));
+    add_histogram(given_.time);
+  }
+
+  void add_histogram(const Field& time) {
+    Query& query = add(times, "time").query;
+    query.every = std::chrono::seconds(1);
+    query.time = time;
+    // In a plain log, the time alone would take in lines that the other topics pass over. A filter that every
+    // record passes asks for one of their fields too.
+    const bool is_behind_header = listed_.format.contains(" in text");
+    if (is_behind_header || (listed_.has_continuations && is_whole_number(time))) {
+      query.filters.where.push_back(outline_.topics[0].query.keys[0] + "~^");
     }
   }
 

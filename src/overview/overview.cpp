@@ -136,10 +136,10 @@ class OverviewRun {
       const Totals& totals = section->totals;
       page_.summary.records += totals.records;
       page_.summary.skipped += totals.skipped;
-      if (totals.counted == 0 && totals.skipped == 0 && !page_.sections.empty()) continue;
       std::vector<std::string> notes =
           page_.sections.empty() ? select::judge(filters, totals) : select::notes_on(totals);
       std::ranges::move(notes, std::back_inserter(page_.summary.notes));
+      if (totals.counted == 0 && !page_.sections.empty()) continue;
       const std::string operands = all.size() == 1 ? operands_for(inputs_) : operands_for(*section, sources_);
       page_.sections.push_back({section->format,
                                 std::ranges::to<std::vector>(section->files | std::views::values),

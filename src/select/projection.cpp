@@ -4,6 +4,7 @@
 
 #include "base/fail.hpp"
 #include "formats/format_type.hpp"
+#include "formats/json/element_path.hpp"
 #include "measures/measure_type.hpp"
 #include "select/stop_filter.hpp"
 #include "values/number.hpp"
@@ -273,6 +274,12 @@ class ProjectionBuilder {
   }
 
   void take_keys_in_turn() {
+    const std::vector<std::string>& names = projection_.key_names;
+    const auto other = std::ranges::adjacent_find(names, std::ranges::not_equal_to(), formats::element_depth);
+    if (other != names.end() && !query_.keys.empty()) {
+      fail_usage("--each cannot rank both ", quote(other[0]), " and ", quote(other[1]),
+                 ", since a path with [] has a row for each element; run it for each array");
+    }
     projection_.each_columns = std::exchange(projection_.keys, {derived(), projection_.keys[0]});
     projection_.each_names = std::exchange(projection_.key_names, {"field", "value"});
     projection_.has_group = true;
