@@ -50,6 +50,7 @@ figure{margin:0}
 .result figure{order:-1}
 svg{display:block;margin-top:.4rem;width:100%;height:8rem;border-bottom:1px solid var(--line);fill:var(--ink)}
 figcaption{display:flex;justify-content:space-between;gap:1rem}
+figcaption :last-child{text-align:right}
 summary{cursor:pointer}
 @media(max-width:36rem){
 .stacks,.stacks>*{display:block}

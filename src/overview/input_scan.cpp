@@ -1,47 +1,28 @@
 #include "overview/input_scan.hpp"
 
-#include "values/key.hpp"
+#include "overview/topic_sinks.hpp"
 
 namespace tallyho::overviews {
 
-// Puts the topic in front of each key. Under --each, it takes the place of the field's.
-class InputScan::Tagger final : public EntrySink {
- public:
-  Tagger(std::span<const TopicId> ids, bool has_places, EntrySink& sink, Budget& budget)
-      : ids_(ids), has_places_(has_places), sink_(sink), keys_(budget) {}
-
-  void add(const Entries& entries) override {
-    if (entries.size() == 0) return;
-    // A batch is of one field.
-    const std::string_view place = has_places_ ? first_key_field(entries.keys[0]) : "";
-    std::array<TopicId, 1 + kPadding / sizeof(TopicId)> id{
-        ids_[has_places_ ? place_of_field(place.substr(0, place.size() - 1)) : 0]};
-    std::array<std::string_view, kBatchSize> tagged;
-    std::ranges::transform(entries.keys, tagged.begin(),
-                           [&](std::string_view key) { return key.substr(place.size()); });
-    keys_.clear();
-    prefix_keys({reinterpret_cast<const char*>(id.data()), sizeof(TopicId)}, {tagged.data(), entries.size()},
-                tagged.data(), keys_);
-    sink_.add({{tagged.data(), entries.size()}, entries.counts, entries.states, entries.state_words});
-  }
-
- private:
-  std::span<const TopicId> ids_;
-  bool has_places_;
-  EntrySink& sink_;
-  Arena keys_;
-};
-
 struct InputScan::QueryScan {
-  QueryScan(const Query& its_query, std::vector<size_t> its_topics, Sinks sinks, Budget& budget)
+  QueryScan(const Query& its_query, std::vector<size_t> its_topics, const TopicCounts& into, Budget& budget)
       : topics(std::move(its_topics)),
         ids(topics.size()),
         query({its_query}),
         charge(budget, query.projection.memory()) {
-    std::vector<EntrySink*> tagging;
-    for (EntrySink* sink : sinks)
-      tagging.push_back(&taggers.emplace_back(ids, its_query.each, *sink, budget));
-    scan.emplace(query, tagging, budget);
+    const Sinks counts = into.counts->sinks();
+    std::vector<EntrySink*> sinks;
+    for (size_t thread = 0; thread < counts.size(); ++thread) {
+      if (its_query.measures.empty()) {
+        sinks.push_back(&taggers.emplace_back(ids, its_query.each, *counts[thread], budget));
+        continue;
+      }
+      Tagger& sizes =
+          taggers.emplace_back(std::span(ids).first(1), false, *into.sums->sinks()[thread], budget);
+      Tagger& errors = taggers.emplace_back(std::span(ids).last(1), false, *counts[thread], budget);
+      sinks.push_back(&splitters.emplace_back(sizes, errors));
+    }
+    scan.emplace(query, sinks, budget);
   }
 
   std::vector<size_t> topics;  // Places in the outline.
@@ -49,6 +30,7 @@ struct InputScan::QueryScan {
   const engine::CompiledQuery query;
   Charge charge;
   std::list<Tagger> taggers;
+  std::list<RouteSplitter> splitters;
   std::optional<engine::Scan> scan;
 };
 
@@ -56,8 +38,7 @@ InputScan::InputScan(const Outline& outline, const TopicCounts& into, Budget& bu
   const auto add = [&](Query query, std::vector<size_t> topics) {
     // All must agree on where records end, and recognition depends on the fields that are asked for.
     query.reading.format = outline.format;
-    scans_.emplace_back(query, std::move(topics), (query.measures.empty() ? into.counts : into.sums)->sinks(),
-                        budget);
+    scans_.emplace_back(query, std::move(topics), into, budget);
   };
   Query each = outline.topics[0].query;
   each.each = true;
@@ -70,7 +51,14 @@ InputScan::InputScan(const Outline& outline, const TopicCounts& into, Budget& bu
   }
   if (!plain.empty()) add(each, plain);
   for (size_t i = 0; i < outline.topics.size(); ++i) {
-    if (!outline.topics[i].is_plain) add(outline.topics[i].query, {i});
+    const Topic& topic = outline.topics[i];
+    if (!topic.status.empty()) {
+      Query sizes = outline.topics[i - 1].query;
+      sizes.keys.insert(sizes.keys.begin(), topic.status);
+      add(sizes, {i - 1, i});
+    } else if (!topic.is_plain && topic.kind != Topic::Kind::sizes) {
+      add(topic.query, {i});
+    }
   }
 }
 

@@ -29,7 +29,6 @@ class InputScan {
   Totals totals() const;
 
  private:
-  class Tagger;
   struct QueryScan;
 
   std::list<QueryScan> scans_;

@@ -85,12 +85,15 @@ class Outliner {
     if (status.empty() || route.empty() || !are_mostly_requests(status)) return false;
     add_plain("status", status);
     const Field bytes = first_of(kBytesNames);
-    if (!bytes.empty() && std::ranges::all_of(sample(bytes).values, is_whole_number)) {
+    const bool has_sizes = !bytes.empty() && std::ranges::all_of(sample(bytes).values, is_whole_number);
+    if (has_sizes) {
       add(sizes, "route", route).query.measures = {{Measure::Kind::sum, bytes}};
     } else {
       add_plain("route", route);
     }
-    add(values, "routes with most errors", route).query.filters.where.push_back(status + " in 4xx,5xx");
+    Topic& errors = add(values, "routes with most errors", route);
+    errors.query.filters.where.push_back(status + " in 4xx,5xx");
+    if (has_sizes) errors.status = status;
     add_plain("client", first_of(kClientNames));
     add_plain("agent", first_of(kAgentNames));
     add_plain("referer", first_of(kRefererNames));

@@ -25,6 +25,9 @@ struct Topic {
   std::string title;
   Query query;
   bool is_plain = false;  // It counts one field of all records, so one query can serve many such.
+  // Of the routes with errors, where the topic before them is the sizes of routes: the field of the status.
+  // One query then serves both.
+  Field status;
 
   // How a field spells its values.
   std::optional<TimeStyle> times;  // If they are times.

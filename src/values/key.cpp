@@ -43,9 +43,14 @@ std::string_view unescape(std::string_view field, Arena& arena) {
 template <size_t kStep>
 char* copy_prefixed(char* to, std::string_view prefix, std::span<const std::string_view> values,
                     std::string_view* keys) {
+  const auto first_step = load<std::array<char, kCopyStep>>(prefix.data());
   for (const std::string_view value : values) {
     char* const start = to;
-    to = copy_padded(to, prefix);
+    store(to, first_step);
+    if (prefix.size() > kCopyStep) [[unlikely]] {
+      copy_padded(to, prefix);
+    }
+    to += prefix.size();
     size_t done = 0;
     do {
 #pragma GCC unroll 8
