@@ -82,6 +82,15 @@ struct Planner {
     });
     return counting::make_top_n_pruner(std::move(bounds), pruning, context.workspace());
   }
+
+  // The table holds the frequent keys of every field, so a larger one than usual pays.
+  std::unique_ptr<counting::Aggregation> make_table_for_each() const {
+    const StateLayout& layout = query.measures.layout();
+    auto tables =
+        counting::AggregationPlan::for_keys(Strategy::automatic, layout, plan.threads, plan.counting);
+    tables.table_keys *= 2;
+    return std::make_unique<counting::HashAggregation>(layout, tables, context.workspace().reseeded());
+  }
 };
 
 }  // namespace
@@ -119,6 +128,8 @@ Method plan_ranking(const CompiledQuery& query, const input::Sources& sources, c
     return {holistic::make_list_aggregation(query.measures, plan.threads, plan.counting, context.workspace()),
             holistic::Packing::lists};
   }
+  if (is_free && query.subject.query.each && !query.measures.is_holistic())
+    return {planner.make_table_for_each()};
   return {plan_rows(query, plan.threads, plan.counting, context)};
 }
 
