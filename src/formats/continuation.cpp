@@ -8,6 +8,15 @@
 namespace tallyho::formats {
 namespace {
 
+// A line that belongs to no record is reported, unless it is blank or a banner such as journalctl's.
+void report_strays(RecordBatch& batch) {
+  for (size_t row = 0; row < batch.size; ++row) {
+    if (batch.verdicts[row] != Verdict::ignored) continue;
+    const std::string_view line = first_line(batch.records[row]);
+    if (!is_blank_line(line) && !line.starts_with("-- ")) batch.verdicts[row] = Verdict::bad;
+  }
+}
+
 // Splits text into records of several lines, and parses the first line of each.
 class MultilineParser final : public DecoratedParser {
  public:
@@ -21,13 +30,13 @@ class MultilineParser final : public DecoratedParser {
       batch.records[records - 1] = {batch.records[records - 1].data(), end_of(line)};
     };
     for (const std::string_view line : std::span(batch.records).first(batch.size)) {
-      if (records != 0 && !starts_record(layout_, line)) {
+      if (records != 0 && continues(batch.records[records - 1], line)) {
         join(line);
       } else {
         batch.records[records++] = line;
       }
     }
-    for (; !text.empty() && !starts_record(layout_, first_line(text)); ++lines) {
+    for (; !text.empty() && continues(batch.records[records - 1], first_line(text)); ++lines) {
       join(first_line(text));
       text.remove_prefix(std::min(text.find('\n'), text.size() - 1) + 1);
     }
@@ -37,9 +46,16 @@ class MultilineParser final : public DecoratedParser {
 
   void parse(RecordBatch& batch, Arena& scratch) override {
     parse_instead(batch, scratch, [&](size_t row) { return first_line(batch.records[row]); });
+    report_strays(batch);
   }
 
  private:
+  // Where the lines of programs are mixed, that of one cannot be joined to the record of another.
+  bool continues(std::string_view record, std::string_view line) const {
+    return !starts_record(layout_, line) &&
+           (!layout_.names_source || record.starts_with(line.substr(0, line.find(' ') + 1)));
+  }
+
   const Layout& layout_;
 };
 
@@ -83,13 +99,7 @@ class CarryingParser final : public DecoratedParser {
       return starts_record(layout_, line) ? line : record_above(line);
     });
     numbered_.extract(batch);
-    for (size_t row = 0; row < verdicts.size(); ++row) {
-      // No record is above it. That is no news if it is blank, or a banner such as journalctl's.
-      const std::string_view line = batch.records[row];
-      if (verdicts[row] == Verdict::ignored && !is_blank_line(line) && !line.starts_with("-- ")) {
-        verdicts[row] = Verdict::bad;
-      }
-    }
+    report_strays(batch);
   }
 
  private:

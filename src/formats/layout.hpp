@@ -104,6 +104,7 @@ class Layout {
   size_t header_size = 0;          // The bytes before the first record.
   bool splittable = true;          // Any line can be parsed without those before it, given this layout.
   bool has_continuations = false;  // continues() may be true.
+  bool names_source = false;       // The first word of a line says which program wrote it.
   bool numbers_are_words =
       type->takes_delimiter && type->listing != Listing::columns;  // As awk splits a line.
   bool has_lines = true;                                           // Its records end with lines.

@@ -28,7 +28,10 @@ Format LogEvidence::evident() const {
   if (!has_majority(Format::text) && !(grammar().time_index && grammar().starts_with_header)) {
     return votes_.has_majority() ? leader : Format::automatic;
   }
-  const bool has_settled = is_stricter_than_text(leader) && votes_.format_of(last_line_of(lines_)) == leader;
+  constexpr size_t kMostStartUpLines = 4;  // For each record of the log that follows them.
+  const bool has_settled = is_stricter_than_text(leader) &&
+                           votes_.format_of(last_line_of(lines_)) == leader &&
+                           kMostStartUpLines * votes_.leader_votes() >= grammar().headed_lines;
   return has_settled && !asks_for_header(request_) ? leader : Format::text;
 }
 

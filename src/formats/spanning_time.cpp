@@ -8,7 +8,7 @@
 namespace tallyho::formats {
 namespace {
 
-constexpr size_t kLongestTime = 64;
+constexpr size_t kLongestSpan = 64;
 
 // The record from the field on, without a bracket that opens it.
 std::string_view from_field_on(std::string_view field, std::string_view record) {
@@ -26,7 +26,7 @@ struct SpanningTime {
     if (const size_t size = shapes.size_of(rest)) return rest.substr(0, size);
     if (field.contains(':') && !field.contains(text::kEscape)) return field;
     // Tabs, delimiters or colours may stand between its parts.
-    const std::string_view start = rest.substr(0, kLongestTime);
+    const std::string_view start = rest.substr(0, kLongestSpan);
     char* const copy = scratch.reserve(start.size());
     char* const end = text::strip_colours(copy, start);
     std::ranges::replace(copy, end, delimiter.size() == 1 ? delimiter[0] : '\t', ' ');

@@ -108,6 +108,15 @@ bool TimeSearch::fit_together(const Sampled& date, const Sampled& clock) const {
          spelt_time(concat(date.value, ' ', clock.value), style_);
 }
 
+std::optional<TimeFields> TimeSearch::by_usual_name() const {
+  for (const Sampled& field : sample({})) {
+    const bool is_time = parse_decimal(field.value) ? is_recent_unix_time(field.value)
+                                                    : holds_times(field.name, field.value, style_);
+    if (is_time && is_time_name(field.name)) return {{field.field}};
+  }
+  return std::nullopt;
+}
+
 std::optional<TimeFields> TimeSearch::by_values(std::string_view path) const {
   // Then the time is where it always is, though the head may have none.
   const auto is_usual = [&](const std::string& name) {
@@ -124,6 +133,11 @@ std::optional<TimeFields> TimeSearch::by_values(std::string_view path) const {
     found = {fields[i].field, has_clock ? std::optional(fields[i + 1].field) : std::nullopt};
     const FieldRef& named = found->clock ? *found->clock : found->date;
     names.push_back(named.number != 0 ? concat(named.number) : quote(named.name));
+  }
+  if (found && !found->clock && names.size() == 1) {
+    const Sampled& date = *std::ranges::find(fields, found->date, &Sampled::field);
+    const auto fits = [&](const Sampled& clock) { return fit_together(date, clock); };
+    if (std::ranges::count_if(fields, fits) == 1) found->clock = std::ranges::find_if(fields, fits)->field;
   }
   if (names.size() <= 1) return found;
   std::string list = names.front();

@@ -25,6 +25,8 @@ class TimeSearch {
 
   // The field in which a well-known program logs its time.
   std::optional<TimeFields> by_known_name() const;
+  // The first field with a usual name that holds times, where another, such as `time`, is a duration.
+  std::optional<TimeFields> by_usual_name() const;
   // The one field that holds times, or the one pair. Throws an Error if there are several.
   // It looks into no arrays but those that `path` goes through.
   std::optional<TimeFields> by_values(std::string_view path = {}) const;

@@ -44,10 +44,14 @@ struct ArchiveReader::Library {
   std::string_view first_user;  // Only while it is loaded.
   void* handle = checked(dlopen("libarchive.so.13", RTLD_LAZY | RTLD_LOCAL));
 
-#define TALLYHO_FUNCTION(name)                                                              \
-  decltype(&archive_##name) name = reinterpret_cast<decltype(name)>(checked(dlsym(handle,   \
-                                                                                  "archive" \
-                                                                                  "_" #name)))
+  template <class Function>
+  Function* find(const char* name) const {
+    return reinterpret_cast<Function*>(checked(dlsym(handle, name)));
+  }
+
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a member.
+#define TALLYHO_FUNCTION(name) \
+  decltype(&archive_##name) name = find<decltype(archive_##name)>("archive_" #name)
   TALLYHO_FUNCTION(read_new);
   TALLYHO_FUNCTION(read_free);
   TALLYHO_FUNCTION(read_support_format_tar);

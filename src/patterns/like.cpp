@@ -13,7 +13,7 @@ constexpr std::string_view kEllipsis = "…";
 
 // The end of a match of `segment` that starts at `at`, or null. With reverse iterators it matches backwards.
 template <class Iterator, class Range>
-std::optional<Iterator> match(const Range& segment, Iterator at, Iterator end) {
+std::optional<Iterator> match(const Range& segment, Iterator at, const Iterator& end) {
   for (const char byte : segment) {
     if (at == end || !(byte == ' ' ? is_space(*at) : *at == byte)) return std::nullopt;
     at = byte == ' ' ? std::find_if_not(at, end, is_space) : at + 1;

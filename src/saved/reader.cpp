@@ -307,11 +307,8 @@ Audit BlockReader::read_entries(std::string_view payload, const std::string& nam
     const uint64_t count = number();
     counts += count;
     if (count < least_count || (count | counts) >= kCountLimit) throw Malformed();
-    std::string_view real_key = key;
-    if (is_holistic) {
-      real_key = key_of_pair(key, measures_, both_sides);
-      if (real_key.end() != key.end()) counts_of_pairs += count;
-    }
+    const std::string_view real_key = is_holistic ? key_of_pair(key, measures_, both_sides) : key;
+    counts_of_pairs += count * static_cast<uint64_t>(real_key.end() != key.end());
     if (shared < group_end) {
       group_end = static_cast<size_t>(checked_group(real_key, name).end() - key.begin());
     }

@@ -43,7 +43,8 @@ ShardSet ShardSet::of(Shard shard, uint64_t seal) {
 
 void ShardSet::add(const ShardSet& other) {
   for (const auto& [shard, step] : other.steps) {
-    if ((steps[shard] += step) == 0) steps.erase(shard);
+    steps[shard] += step;
+    if (steps[shard] == 0) steps.erase(shard);
   }
   seal += other.seal;
 }

@@ -76,6 +76,9 @@ std::optional<formats::TimeFields> time_elsewhere(const Projection& projection, 
   };
   if (field.number != 0) return std::nullopt;
   if (!values.empty() && is_clock(values[0])) return search().with_clock(field);
+  const bool is_odd_number = !values.empty() && parse_decimal(values[0]) &&
+                             !formats::is_recent_unix_time(values[0]) && !spelt_time(values[0], style);
+  if (field.is_time() && is_odd_number) return search().by_usual_name();
   if (!field.is_time() || (!values.empty() && !values[0].starts_with('{'))) return std::nullopt;
   const formats::TimeSearch fields = search();
   return fields.by_known_name().or_else([&] { return fields.by_values(); });

@@ -13,7 +13,7 @@ namespace tallyho {
 // results hold these names.
 using QuantityKind = std::string_view;
 
-inline constexpr QuantityKind kPlain = "";
+inline constexpr QuantityKind kPlain;
 inline constexpr QuantityKind kDuration = "s";
 inline constexpr QuantityKind kSize = "B";
 inline constexpr QuantityKind kPercentage = "%";

@@ -118,7 +118,7 @@ class RandomDocument {
 
   std::string noise() {
     const Lines pieces{"]", "}", "[", "{", ",", ":", "\\\\", "\\\"", "list", std::string(30, 'x')};
-    const std::string string = '"' + random_text(random_, pieces, 8) + '"';
+    std::string string = '"' + random_text(random_, pieces, 8) + '"';
     if (random_() % 2 == 0) return string;
     return list('{', {member("list", list('[', {string, "{\"k\":0}"})), member("top", "{\"list\":[1]}")});
   }

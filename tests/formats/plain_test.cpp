@@ -39,6 +39,13 @@ TEST(Plain, FindsTimeLevelAndMessage) {
        {"2024-01-31 10:00:00,001|error|it broke"}},
       {"loguru", "2024-01-31 10:00:00.001 | SUCCESS  | app:run:12 - up now\n",
        {"2024-01-31 10:00:00.001|success|up now"}},
+      {"Python with colons alone", "2024-01-31 10:00:00,001:INFO:shop:up now\n", {"2024-01-31 10:00:00,001|info|up now"}},
+      {"Airflow", "[2024-01-31 10:00:00,001] {a.py:1} ERROR - it broke\n", {"2024-01-31 10:00:00,001|error|it broke"}},
+      {"ClickHouse", "2024.01.31 10:00:00.000001 [ 1 ] {} <Error> it broke\n", {"2024.01.31 10:00:00.000001|error|it broke"}},
+      {"RDS", "2024-01-31 10:00:00 UTC:10.0.0.1(5432):app@shop:[12]:ERROR:  it broke\n", {"2024-01-31 10:00:00 UTC|error|it broke"}},
+      {"two layouts", "2024-01-31 10:00:00 INFO up now\n2024-01-31 10:00:00 - app - ERROR - it broke\n2024-01-31 10:00:00 INFO up now\n2024-01-31 10:00:00 got ERROR 5\n",
+       {"2024-01-31 10:00:00|info|up now", "2024-01-31 10:00:00|error|- it broke", "2024-01-31 10:00:00|info|up now", "2024-01-31 10:00:00|~|got ERROR 5"}},
+      {"sentences", "2024-01-31 10:00:00 No error found\n", {"2024-01-31 10:00:00|~|No error found"}},
       {"Celery", "[2024-01-31 10:00:00,001: INFO/MainProcess] up now\n", {"2024-01-31 10:00:00,001|info|up now"}},
       {"Go", "2024/01/31 10:00:00 error reading a file\n2024/01/31 10:00:01 up now\n2024/01/31 10:00:02 WARN: slow\n",
        {"2024/01/31 10:00:00|~|error reading a file", "2024/01/31 10:00:01|~|up now", "2024/01/31 10:00:02|warn|slow"}},
@@ -96,6 +103,9 @@ TEST(Plain, EndsAHeaderByItsOwnLine) {
 TEST(Plain, ReadsLevelsWithoutTimes) {
   const std::string_view log = "INFO:root:up now\nERROR:db:it broke\nTraceback (last):\n  File x\n";
   expect_values("level message", {}, log, {"info|up now", "error|it broke", "~|Traceback (last):"});
+  expect_values("level message", {}, "10:00:00.001 [main] ERROR a.B - it broke\njava.io.IOException: x\n",
+                {"error|it broke"});
+  expect_values("message", {}, "INFO[0004] retrying        n=1\n", {"retrying        n=1"});
   expect_error(Error::Kind::failure, "--time-format", [&] { layout_of(asking("@"), log); });
 }
 

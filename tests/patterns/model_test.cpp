@@ -48,7 +48,7 @@ TEST(Patterns, OfOneMessage) {
       {"took 5 ms, 3 tries", "took <*> ms, <*> tries"},
       {" two\t\tgaps\r\n  here ", "two gaps here"},
       {"a <*> b", "a <*> b"},
-      {"bad caf\xE9 and \x07 or \u202E", "bad <*> and <*> or <*>"},
+      {"bad caf\xE9 and \x07 or \u200B", "bad <*> and <*> or <*>"},
       {"файл /данные/отчёт занял 5µs", "файл <*> занял <*>"},
       {"用户123登录失败，错误５", "用户<*>登录失败，错误<*>"},
       {"", ""},

@@ -41,7 +41,7 @@ std::string model_fold(std::string_view text) {
     const auto length =
         utf8proc_decompose(reinterpret_cast<const uint8_t*>(text.data()), static_cast<long>(size),
                            codes.data(), codes.size(), UTF8PROC_CASEFOLD);
-    const auto bytes = utf8proc_reencode(codes.data(), std::max(length, 0L), {});
+    const auto bytes = utf8proc_reencode(codes.data(), std::max(length, 0L), UTF8PROC_STABLE);
     result += length < 0 ? text.substr(0, 1) : std::string_view(reinterpret_cast<char*>(codes.data()), bytes);
     text.remove_prefix(size);
   }

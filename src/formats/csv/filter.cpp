@@ -125,7 +125,7 @@ size_t RowFilter::next_suspect(std::span<const std::string_view> rows, size_t fr
 
 bool RowFilter::is_header(std::string_view row) const {
   if (!has_header_ending(row)) return false;
-  const std::string_view first_name = std::string_view(names_.c_str()).substr(0, 1);
+  const std::string_view first_name = std::string_view(names_).substr(0, names_.starts_with('\0') ? 0 : 1);
   const bool may_match = first_name == "\"" || row.find(first_name) != std::string_view::npos;
   return may_match && count_cells(row, dialect_) == comments_.width && names_of(row, dialect_) == names_;
 }

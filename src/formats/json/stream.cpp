@@ -41,25 +41,31 @@ inline void JsonStream::pass_gap(std::string_view gap, JsonQuoting quoting) {
   if (!gap.empty()) follow_gap(gap, quoting);
 }
 
+// Moves `next` past brackets until none is open or they end, and returns how many are open.
+static uint64_t pass_nested(std::string_view block, const uint16_t*& next, const uint16_t* last,
+                            uint64_t depth) {
+  while (depth != 0 && next != last) depth += is_json_opener(block[*next++]) ? 1 : -1;
+  return depth;
+}
+
 std::span<const char* const> JsonStream::follow(std::string_view block) {
   bounds_.clear();
   BracketOffsets offsets;
-  const JsonQuoting at_start = quoting_;
+  JsonQuoting at_start = quoting_;
   const uint16_t* next = offsets.data();
   const uint16_t* const last = next + find_json_brackets(block, quoting_, offsets);
   for (const char* gap = block.data();; gap = &block[next[-1]] + 1) {
     if (depth_ == 0) {
       const char* const bracket = next == last ? end_of(block) : &block[*next];
-      pass_gap({gap, bracket}, gap == block.data() ? at_start : JsonQuoting());
+      pass_gap({gap, bracket}, std::exchange(at_start, JsonQuoting()));
       if (next++ == last) return bounds_;
       end_record(bracket);
       is_json_opener(*bracket) ? open(bracket) : close(bracket);
       if (depth_ == 0) continue;
     }
-    uint64_t depth = depth_;
-    while (depth != 0 && next != last) depth += is_json_opener(block[*next++]) ? 1 : -1;
-    depth_ = depth;
-    if (depth != 0) return bounds_;
+    at_start = {};
+    depth_ = pass_nested(block, next, last, depth_);
+    if (depth_ != 0) return bounds_;
     end_record(&block[next[-1]] + 1);
   }
 }

@@ -63,7 +63,7 @@ std::optional<size_t> learn_level_index(std::span<const TokenLine> lines) {
   for (const TokenLine& line : lines) {
     bool stands_out = false;
     for (size_t index = 0; const Token& token : possible_header(line.tokens)) {
-      any[index] += token.level != nullptr ? 1 : 0;
+      any[index] += token.level != nullptr && (index == 0 || !line.tokens[index - 1].is_plain_word()) ? 1 : 0;
       if (token.level != nullptr && token.stands_out) {
         stands_out = true;
         weights[index] += token.is_in_capitals() ? 3 : 2;  // A thread may be named [system].
@@ -153,8 +153,9 @@ Grammar learn_grammar(std::string_view lines, const std::string& time_format) {
   });
   grammar.headed_lines = candidates.size();
   if (candidates.empty()) return grammar;
-  grammar.continuation =
-      grammar.time_index ? Grammar::Continuation::undated : Grammar::Continuation::indented;
+  const bool are_stamped =
+      grammar.time_index || std::ranges::all_of(candidates, starts_with_number, &TokenLine::text);
+  grammar.continuation = are_stamped ? Grammar::Continuation::undated : Grammar::Continuation::indented;
   grammar.lacks_year = grammar.time_index && !has_year(candidates[0].tokens[*grammar.time_index].text);
   grammar.is_syslog = is_syslog(grammar, candidates);
   if (grammar.is_syslog) return grammar;

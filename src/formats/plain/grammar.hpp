@@ -42,13 +42,18 @@ struct Token {
 
   // Whether it starts JSON, a quotation or an access line's request, which are all messages.
   bool starts_payload() const {
-    return text.contains('"') || text.starts_with('{') || text.starts_with("[{");
+    return text.contains('"') || text.starts_with("{'") || text.starts_with("[{");
   }
 
   bool is_in_capitals() const {
     return std::ranges::none_of(text, [](char byte) { return byte >= 'a' && byte <= 'z'; });
   }
 };
+
+// As a line does that has a time of day without a date, or a time in a spelling that is not known.
+inline bool starts_with_number(std::string_view padded_line) {
+  return is_digit(*(padded_line.data() + (padded_line.starts_with('[') ? 1 : 0)));
+}
 
 struct Grammar {
   // The furthest that the time or the level may be from the start of a line, in tokens.

@@ -39,16 +39,17 @@ namespace tallyho::formats::HWY_NAMESPACE {
 // Looks for the level from token `index` on, and leaves `tokens` behind it. Returns the token, if it is
 // there.
 HWY_INLINE Token read_level(const Grammar& grammar, size_t index, Tokens& tokens, LineHeader& header) {
-  constexpr size_t kSlack = 2;  // Some lines may have more tokens before their level.
   const size_t usual = grammar.level_index.value_or(index);
-  const size_t last = grammar.level_index ? usual + kSlack : usual;
+  // Some lines may have more tokens before their level, or come from another program.
+  const size_t last = grammar.level_index ? Grammar::kMostTokens : usual;
   Token found;
+  bool follows_plain_word = false;
   for (Tokens ahead = tokens; index <= last; ++index) {
     const Token token = ahead.next();
     const bool is_usual = grammar.level_index == index && (!header.time.empty() || token.stands_out);
     const bool is_level =
-        token.level != nullptr &&
-        (is_usual || (token.stands_out && (token.level->is_common || token.is_in_capitals())));
+        token.level != nullptr && (is_usual || (token.stands_out && !follows_plain_word &&
+                                                (token.level->is_common || token.is_in_capitals())));
     const std::string_view name = is_level ? token.level->name : is_usual ? own_level(token.text) : kMissing;
     if (!name.empty()) {
       header.level = name;
@@ -57,7 +58,9 @@ HWY_INLINE Token read_level(const Grammar& grammar, size_t index, Tokens& tokens
       if (token.kind == Token::Kind::label) break;
     }
     if (index < usual) continue;
-    if (found.kind != Token::Kind::end || std::ranges::all_of(token.text, is_ascii_letter)) break;
+    if (found.kind != Token::Kind::end || token.kind == Token::Kind::end || token.starts_payload()) break;
+    const bool is_plain = token.is_plain_word();
+    if (std::exchange(follows_plain_word, is_plain) && is_plain) break;
   }
   return found;
 }
@@ -111,6 +114,8 @@ HWY_INLINE bool read_line(const Grammar& grammar, std::string_view line, LineHea
     }
     if (time.level != nullptr) header.level = time.level->name;
     has_level |= time.level != nullptr;
+  } else if (grammar.continuation == Grammar::Continuation::undated) {
+    if (!starts_with_number(line)) return false;
   } else if (is_indented) {
     const Token first = Tokens(line).next();
     if (first.level == nullptr || !first.stands_out) return false;

@@ -10,7 +10,7 @@ constexpr std::string_view kCommonLevels =
     "trc dbg inf wrn ftl vrb trce dbug debu erro eror fata fine finer finest information verbose";
 // Those of PostgreSQL, MySQL and others, which are plain words too.
 constexpr std::string_view kOtherLevels =
-    "log statement detail hint context query location note system config audit success fail";
+    "log statement detail hint context query location note system config audit success fail default fault";
 // A word and what it stands for. klog and Android write only a letter.
 constexpr std::string_view kLevelLetters = "v verbose d debug i info w warning e error f fatal";
 

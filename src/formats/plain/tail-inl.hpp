@@ -43,7 +43,7 @@ HWY_NOINLINE inline std::string_view skip_tail(Tokens tokens, bool is_tagged) {
       break;
     } else if (token.kind == label) {
       return is_tagged || !token.is_plain_word() || token.text.ends_with(" :") ? rest : message;
-    } else if (gap.contains('\t') || gap.size() > 2) {
+    } else if ((gap.contains('\t') || gap.size() > 2) && !token.is_plain_word()) {
       return rest;  // It fills a column.
     }
     pending = token.kind == word && !std::ranges::all_of(token.text, is_digit) ? token : Token();

@@ -37,7 +37,9 @@ class Tokens {
       behind += closes ? 1 : 0;
       // A comma with no space behind it ends the cell of a table.
       if (behind < end_ && kStops[byte(behind)] && is_boundary(behind + 1)) ++behind;
-      if (!closes && !is_boundary(behind) && *behind != '|' && *behind != '[') return {};
+      const bool has_colon = !closes && *behind == ':' && !is_digit(behind[1]);
+      behind += has_colon && behind < end_ ? 1 : 0;
+      if (!closes && !has_colon && !is_boundary(behind) && *behind != '|' && *behind != '[') return {};
     }
     if (has_letter) token = {token.kind, token.text, Levels::at_start_of(at_).level, true};
     at_ = behind;
@@ -134,7 +136,7 @@ class Tokens {
   // Of the one that the next token starts with, or null.
   const char* closing_bracket() const {
     const char open = *at_;
-    if (open != '[' && open != '(' && open != '<') return nullptr;
+    if (open != '[' && open != '(' && open != '<' && open != '{') return nullptr;
     const char close = open == '(' ? ')' : static_cast<char>(open + 2);
     size_t depth = 1;
     for (const char* at = at_; (at = find_byte(at + 1, end_, open, close)) != end_;) {
@@ -157,10 +159,10 @@ class Tokens {
     return last_level(text, !text.empty() && is_capital(text.back()) ? ": " : ":");
   }
 
-  // Monolog's app.ERROR:
+  // Monolog's app.ERROR: or the user@db:[7]:LOG: of PostgreSQL on RDS.
   static const Level* level_behind_channel(std::string_view label) {
     label.remove_suffix(1);
-    return label.size() > 4 && is_capital(label.back()) ? last_level(label, ".") : nullptr;
+    return label.size() > 4 && is_capital(label.back()) ? last_level(label, ".:") : nullptr;
   }
 
   const char* at_;

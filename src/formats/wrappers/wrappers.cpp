@@ -180,6 +180,7 @@ std::unique_ptr<Layout> layout_within(const Wrapper& wrapper, const FormatType& 
   envelope.layout = [&](const Request& own) {
     std::unique_ptr<Layout> layout = wrapper.layout(own, head);
     layout->format = wrapper.name;
+    layout->names_source = wrapper.names_source;
     return layout;
   };
   const auto payload_layout = [&](const Request& inner, Demand /*demand*/) {
@@ -199,7 +200,8 @@ std::unique_ptr<Layout> wrapped_layout(const FormatType& payload_type, const Req
   const auto wrapper =
       std::ranges::find_if(kWrappers, [&](const Wrapper& row) { return is_wrapped(row, lines); });
   if (wrapper == kWrappers.end()) return nullptr;
-  if (head.depth == 0 && payload_type.format() == Format::automatic &&
+  // Compose's prefix could be the first cell of a table with bars.
+  if (wrapper->names_source && head.depth == 0 && payload_type.format() == Format::automatic &&
       starts_with_table_header(request, head)) {
     return nullptr;
   }
