@@ -113,8 +113,9 @@ void check_combination(const Command& command) {
     refuse(
         "--overview is one page about a whole input; leave out --save, --follow and --fields, or use --each");
   }
-  if (command.follow && command.form == Form::html)
+  if (command.follow && command.form == Form::html) {
     refuse("-o html writes one page, which --follow cannot redraw");
+  }
   if (!command.follow && (command.window || command.interval)) {
     refuse("--window and --interval need --follow; for the latest records of a file, use --since");
   }

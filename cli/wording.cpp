@@ -31,7 +31,7 @@ std::vector<std::string_view> words_of(std::string_view text) {
 std::string escaped(std::string_view text, std::string_view special) {
   std::string result;
   for (const char byte : text) {
-    if (special.find(byte) != std::string_view::npos) result += '\\';
+    if (special.contains(byte)) result += '\\';
     result += byte;
   }
   return result;

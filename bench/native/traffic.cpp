@@ -67,7 +67,7 @@ std::string make_url(Random& random, const Vocabulary& words, uint64_t rank) {
     words.put_word(url, rank);
   }
   if (random.percent(20)) put(url, "?page=", random.between(1, 40));
-  if (url.find('?') != std::string::npos && random.percent(30)) {
+  if (url.contains('?') && random.percent(30)) {
     put(url, "&session=", Digits{random.next(), 16, 16});
   }
   return url;
@@ -159,7 +159,7 @@ void put_csv(std::string& out, const Request& request) {
 void put_logfmt(std::string& out, const Request& request) {
   out += "time=";
   put_iso_time(out, request);
-  const std::string_view quote = request.url.find('=') == std::string_view::npos ? "" : "\"";
+  const std::string_view quote = !request.url.contains('=') ? "" : "\"";
   put(out, " ip=", request.ip, " method=", request.method, " url=", quote, request.url, quote,
       " status=", request.status, " bytes=", request.bytes, " duration=");
   put_duration(out, request);

@@ -14,8 +14,9 @@ class ColouredParser final : public DecoratedParser {
       : DecoratedParser(std::move(base)), numbered_(numbered) {}
 
   void parse(RecordBatch& batch, Arena& scratch) override {
-    if (!has_colours(std::span(batch.records).first(batch.size)))
+    if (!has_colours(std::span(batch.records).first(batch.size))) {
       return DecoratedParser::parse(batch, scratch);
+    }
     parse_instead(batch, scratch, [&](size_t row) {
       const std::string_view line = batch.records[row];
       if (!line.contains(text::kEscape)) return line;

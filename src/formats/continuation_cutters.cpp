@@ -92,8 +92,9 @@ bool starts_record(const Layout& layout, std::string_view line) {
 std::string_view last_record_start(const Layout& layout, std::string_view lines) {
   while (!lines.empty()) {
     const size_t start = lines.substr(0, lines.size() - 1).rfind('\n') + 1;
-    if (const std::string_view line = first_line(lines.substr(start)); starts_record(layout, line))
+    if (const std::string_view line = first_line(lines.substr(start)); starts_record(layout, line)) {
       return line;
+    }
     lines = lines.substr(0, start);
   }
   return {};

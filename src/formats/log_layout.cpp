@@ -26,8 +26,9 @@ std::unique_ptr<Layout> coloured_layout(const FormatType& type, const Request& r
                                                : log_layout(type, request, head, Place::input);
   if (!layout) return nullptr;
   // A table keeps its codes, and its header's size counts them.
-  if (!layout->type->is_log())
+  if (!layout->type->is_log()) {
     return has_colours ? layout->type->layout(*layout->type, request, head) : std::move(layout);
+  }
   if (!has_colours && !layout->type->may_be_coloured) return layout;
   return without_colours(std::move(layout), request);
 }

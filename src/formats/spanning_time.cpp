@@ -44,8 +44,9 @@ class SpanningTimeParser final : public DecoratedParser {
     DecoratedParser::parse(batch, scratch);
     Column& fields = batch.columns[time_.column];
     for (size_t row = 0; row < batch.size; ++row) {
-      if (batch.verdicts[row] != Verdict::parsed || fields[row].empty() || is_unix_time(fields[row]))
+      if (batch.verdicts[row] != Verdict::parsed || fields[row].empty() || is_unix_time(fields[row])) {
         continue;
+      }
       fields[row] = time_.read(fields[row], batch.records[row], scratch);
     }
   }

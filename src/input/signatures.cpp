@@ -43,7 +43,7 @@ bool has_binary_byte(std::string_view head) { return std::ranges::any_of(head, i
 
 // Single NULs may stand between pieces of text, as from `find -print0`.
 bool is_binary(std::string_view head) {
-  return head.find("\0\0"sv) != head.npos ||
+  return head.contains("\0\0"sv) ||
          std::ranges::any_of(head, [](char byte) { return byte != 0 && is_binary_byte(byte); });
 }
 
@@ -66,7 +66,7 @@ bool is_pdf(std::string_view head) {
   if (next == head.npos || head.find_first_of("\r\n") > next) return false;
   const auto is_high = [](char byte) { return (byte & 0x80) != 0; };
   return (head[next] == '%' && std::ranges::count_if(head.substr(next, 6), is_high) >= 4) ||
-         head.find(" 0 obj") != head.npos;
+         head.contains(" 0 obj");
 }
 
 // clang-format off
@@ -251,8 +251,7 @@ bool is_plainly_text(std::string_view start) {
     const Mark& mark = signature.mark;
     return mark.offset == 0 && mark.bytes.starts_with(mark.place_in(start));
   };
-  return start.find('\n') != start.npos && !has_binary_byte(start) &&
-         std::ranges::none_of(kSignatures, may_fit);
+  return start.contains('\n') && !has_binary_byte(start) && std::ranges::none_of(kSignatures, may_fit);
 }
 
 std::string_view head_of(Stream& stream, size_t size = kHeadSize) try {

@@ -27,7 +27,7 @@ size_t descriptors_to_hold() {
 }
 
 bool has_name_of_tar(std::string_view name) {
-  return name.find(".tar") != name.npos || name.ends_with(".txz") || name.ends_with(".tbz2") ||
+  return name.contains(".tar") || name.ends_with(".txz") || name.ends_with(".tbz2") ||
          name.ends_with(".tzst");
 }
 

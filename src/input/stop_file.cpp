@@ -21,8 +21,9 @@ std::string read_stop_list(const std::string& path) {
   std::string lines;
   for (std::string_view piece; !(piece = text->peek(kPiece)).empty(); text->skip(piece.size())) {
     lines += piece;
-    if (lines.size() > kLongest)
+    if (lines.size() > kLongest) {
       fail(path, " is over ", size_text(kLongest), ", the most for a list of keys");
+    }
   }
   if (!lines.empty() && !lines.ends_with('\n')) lines += '\n';
   return lines;

@@ -88,7 +88,7 @@ void Tail::start_decoding() {
 void Tail::start_framing(const input::Recognizer& recognizer) {
   std::optional<input::Framing> framing =
       input::find_framing(*text_, name(), plan_.longest_record, recognizer);
-  is_format_unknown_ = !framing && text_->peek(0).find('\n') != std::string_view::npos;
+  is_format_unknown_ = !framing && text_->peek(0).contains('\n');
   if (!framing) throw input::Pause();
   offset_ = framing->header_size;
   framing->cutter->is_live = true;

@@ -117,8 +117,8 @@ std::optional<ArchiveReader::Entry> ArchiveReader::next_entry() {
     entry.type = entry.size.value_or(0) == 0 ? Entry::Type::link : Entry::Type::file;
   }
   const std::string_view method = library_.format_name(archive_);
-  entry.has_large_window = format_ == ArchiveFormat::zip && method.find("(uncompressed)") == method.npos &&
-                           method.find("(deflation") == method.npos;
+  entry.has_large_window =
+      format_ == ArchiveFormat::zip && !method.contains("(uncompressed)") && !method.contains("(deflation");
   return entry;
 }
 

@@ -58,7 +58,7 @@ std::string_view take_until(std::string_view& text, char separator) {
 }
 
 bool lists(std::string_view list, std::string_view controller) {
-  return concat(',', list, ',').find(concat(',', controller, ',')) != std::string::npos;
+  return concat(',', list, ',').contains(concat(',', controller, ','));
 }
 
 // A group, as a path below the folder where its hierarchy is mounted.
@@ -73,7 +73,7 @@ std::optional<MountedGroup> find_in_mounts(const std::string& root, std::string_
   const std::string table = kernel_file(root + "/proc/self/mountinfo");
   for (std::string_view lines = table; !lines.empty();) {
     std::string_view line = take_until(lines, '\n');
-    const bool is_hierarchy = line.find(unified ? " - cgroup2 " : " - cgroup ") != std::string_view::npos &&
+    const bool is_hierarchy = line.contains(unified ? " - cgroup2 " : " - cgroup ") &&
                               (unified || lists(line.substr(line.rfind(' ') + 1), controller));
     if (!is_hierarchy) continue;
     for (int field = 0; field < 3; ++field) take_until(line, ' ');

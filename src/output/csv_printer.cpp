@@ -18,7 +18,7 @@ bool is_plain_number(std::string_view text) {
 // Some spreadsheets take the full-width signs as well.
 bool starts_with_sign(std::string_view text) {
   constexpr std::u32string_view kSigns = U"=+-@\uFF1D\uFF0B\uFF0D\uFF20";
-  return !text.empty() && kSigns.find(text::first_character(text).code) != kSigns.npos;
+  return !text.empty() && kSigns.contains(text::first_character(text).code);
 }
 
 bool is_formula(std::string_view text) {

@@ -21,7 +21,7 @@ bool is_markup(std::string_view text, size_t at) {
   const char next = at + 1 < text.size() ? text[at + 1] : ' ';
   if (text[at] == ':') return next != ' ' && (next < '0' || next > '9');
   if (text[at] == '.') return text.substr(0, at).ends_with("www");
-  return std::string_view("\\`*_[]<>|&~$@#").find(text[at]) != std::string_view::npos;
+  return std::string_view("\\`*_[]<>|&~$@#").contains(text[at]);
 }
 
 std::string_view as_html(std::string_view character) {

@@ -15,8 +15,9 @@ std::string result_title(const Header& header) {
     if (!header.compared || i == 1) title += concat(title.empty() ? "" : ", ", header.numbers[i]);
   }
   if (header.compared) title = "change in " + title;
-  for (size_t i = 0; i < header.keys.size(); ++i)
+  for (size_t i = 0; i < header.keys.size(); ++i) {
     title += concat(i == 0 ? " by " : ", ", key_title(header.keys[i]));
+  }
   return title;
 }
 

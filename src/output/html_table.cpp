@@ -25,8 +25,9 @@ HtmlTable::HtmlTable(Writer& out, const Header& header, size_t number, bool has_
                   layout_.columns().size() > kMostOnAPhone ? " class=stacks" : "", ">\n"));
   if (!has_titles) return;
   out_.put("<thead><tr>");
-  for (const TableColumn& column : layout_.columns())
+  for (const TableColumn& column : layout_.columns()) {
     put_element(out_, "th", column.title, column.aligns_left() ? " class=k" : "");
+  }
   out_.put("</tr></thead>\n");
 }
 

@@ -36,8 +36,9 @@ std::string span_text(std::string_view first, std::string_view last) {
 std::vector<std::string> labels_of(const Overview::Part& part) {
   std::vector<std::string> labels;
   labels.reserve(part.rows.size());
-  for (const Overview::Row& row : part.rows)
+  for (const Overview::Row& row : part.rows) {
     labels.push_back(part.is_histogram ? date_and_clock(row.key) : row.key);
+  }
   for (const std::string_view zeros : {":00", " 00:00"}) {
     const auto ends_so = [&](const std::string& label) { return label.ends_with(zeros); };
     if (!part.is_histogram || !std::ranges::all_of(labels, ends_so)) break;
@@ -58,8 +59,9 @@ std::string title_of(const Overview::Section& section) {
   const size_t named = section.files.size() <= kMostNamed ? section.files.size() : kMostNamed - 1;
   std::string title;
   for (size_t i = 0; i < named; ++i) title += concat(i == 0 ? "" : ", ", section.files[i]);
-  if (named < section.files.size())
+  if (named < section.files.size()) {
     title += concat(" and ", with_commas(section.files.size() - named), " more files");
+  }
   return title;
 }
 

@@ -26,8 +26,9 @@ std::string_view plainly(std::string_view field) {
 }  // namespace
 
 std::string shell_word(std::string_view text) {
-  if (!text.empty() && text[0] != '=' && std::ranges::all_of(text, is_safe_in_shell))
+  if (!text.empty() && text[0] != '=' && std::ranges::all_of(text, is_safe_in_shell)) {
     return std::string(text);
+  }
   std::string word = "'";
   for (text::Character next; !text.empty(); text.remove_prefix(next.size)) {
     next = text::first_character(text);

@@ -13,8 +13,9 @@ Histogram::Histogram(TimeRange span) {
     buckets_ = TimeBuckets(parse_span(step));
     counts_.clear();
     int64_t start = buckets_.start(span.earliest);
-    for (; start <= span.latest && counts_.size() < kMostBuckets; start = buckets_.next(start))
+    for (; start <= span.latest && counts_.size() < kMostBuckets; start = buckets_.next(start)) {
       counts_[start] = 0;
+    }
     if (start > span.latest) return;
   }
 }

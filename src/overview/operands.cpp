@@ -16,8 +16,9 @@ std::string operand_for(const Input& input) {
 
 std::string as_literal_pattern(std::string_view text) {
   std::string pattern;
-  for (const char byte : text)
+  for (const char byte : text) {
     pattern += concat(std::string_view(R"(\^$.|?*+()[{)").contains(byte) ? "\\" : "", byte);
+  }
   return pattern;
 }
 

@@ -30,8 +30,9 @@ Query checked(const Query& query, const InputList& inputs) {
     fail_usage(
         "--overview chooses what to count, so it takes only -n, -i, filters and the options of the input");
   }
-  if (query.order.top > kMostRows)
+  if (query.order.top > kMostRows) {
     fail_usage("--overview shows at most ", kMostRows, " rows of each part; its commands give more");
+  }
   for (const Input& input : inputs) {
     if (input.range) fail_usage("--overview reads whole files; leave out --range");
   }

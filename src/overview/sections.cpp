@@ -45,8 +45,9 @@ Sections::Enrolment Sections::enrol(const input::Origin& origin, const Outline& 
         section.topics.try_emplace(identity_of(topic), static_cast<TopicId>(tallies_.size()), place);
     Section::Member& member = found->second;
     if (is_new) {
-      if (member.id != tallies_.size())
+      if (member.id != tallies_.size()) {
         fail("the inputs have too many different fields for an overview; name fewer");
+      }
       tallies_.emplace_back(topic, charge_.budget());
     } else if (place < member.place) {
       member.place = place;

@@ -72,8 +72,9 @@ std::vector<Overview::Part> Tally::parts(uint64_t records, std::string_view oper
   part.facts = {{"distinct", concat(distinct_)}};
   if (is_field) part.facts.push_back({"missing", concat(missing_)});
   std::ranges::move(range_.facts(), std::back_inserter(part.facts));
-  for (const Leaders::Leader& leader : by_count_.list())
+  for (const Leaders::Leader& leader : by_count_.list()) {
     part.rows.push_back({leader.count, cut_short(leader.key)});
+  }
   if (sum_ == 0) return {part};
   return {part, ranking_by_sum(operands)};
 }
@@ -83,8 +84,9 @@ Overview::Part Tally::ranking_by_sum(std::string_view operands) const {
                       .total = total_,
                       .facts = {{"sum", decimal_text(sum_)}},
                       .command = concat(command_for(topic.query), operands)};
-  for (const auto& [sum, key, count] : by_sum_.list())
+  for (const auto& [sum, key, count] : by_sum_.list()) {
     part.rows.push_back({count, cut_short(key), decimal_text(sum)});
+  }
   return part;
 }
 

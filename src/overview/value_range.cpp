@@ -22,8 +22,9 @@ void ValueRange::widen(QuantityKind kind, Decimal value, std::string_view text, 
   Range& range = ranges_[kind];
   const std::pair end(value, text);
   if (range.count == 0 || end < std::pair<Decimal, std::string_view>(range.least)) range.least = End(end);
-  if (range.count == 0 || end > std::pair<Decimal, std::string_view>(range.greatest))
+  if (range.count == 0 || end > std::pair<Decimal, std::string_view>(range.greatest)) {
     range.greatest = End(end);
+  }
   range.count += count;
 }
 

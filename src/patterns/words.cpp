@@ -25,8 +25,9 @@ constexpr auto kAsciiRoles = [] {
     if (is_capital(byte) || is_small_letter(byte)) roles[code] = Role::letter;
     if ((byte < ' ' && !is_space(byte)) || byte > '~') roles[code] = Role::variable;
   }
-  for (const char byte : std::string_view("#$%&*+-/?@\\^_~"))
+  for (const char byte : std::string_view("#$%&*+-/?@\\^_~")) {
     roles[static_cast<uint8_t>(byte)] = Role::symbol;
+  }
   roles['.'] = roles['\''] = Role::joiner;
   return roles;
 }();

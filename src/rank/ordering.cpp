@@ -94,8 +94,9 @@ void Ordering::choose_rank_column(const std::string& name) {
   } else if (name == "count") {
     ranked_by_ = Column{};
   } else if (name != "key" && !leads_the_key(name)) {
-    if (is_column_of_comparison(name))
+    if (is_column_of_comparison(name)) {
       fail_usage("cannot sort by ", quote(name), " without --vs or --vs-before");
+    }
     std::string choices;
     for (const std::string& column : header_.numbers) choices += column + ", ";
     fail_usage("cannot sort by ", quote(name), ": expected ", choices, header_.compared ? "surprise, " : "",

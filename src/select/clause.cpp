@@ -47,8 +47,7 @@ std::string pattern_for(std::string_view values) {
       pattern += ".*";
     } else {
       const char byte = text.one_of(text.rest().substr(0, 1));
-      pattern +=
-          concat(std::string_view(R"(\^$.[]()?+{})").find(byte) == std::string_view::npos ? "" : "\\", byte);
+      pattern += concat(!std::string_view(R"(\^$.[]()?+{})").contains(byte) ? "" : "\\", byte);
     }
   }
   return concat("^(", pattern, ")$");
@@ -66,10 +65,10 @@ std::string filter_meant(const Clause& clause) {
   const std::string_view field = trim_spaces(clause.field);
   std::string value(trim_spaces(clause.value));
   const bool negated = clause.op == "!=";
-  if (value.find('*') != value.npos || (value.size() == 3 && is_digit(value[1]) && value[2] == 'x')) {
+  if (value.contains('*') || (value.size() == 3 && is_digit(value[1]) && value[2] == 'x')) {
     return concat(field, negated ? "!~" : "~", pattern_for(value));
   }
-  const bool is_subnet = value.find('/') != value.npos && parse_ip_address(value.substr(0, value.find('/')));
+  const bool is_subnet = value.contains('/') && parse_ip_address(value.substr(0, value.find('/')));
   if (!is_subnet && value.find_first_of(",|") == value.npos) return "";
   std::ranges::replace(value, '|', ',');
   for (size_t at = 0; (at = value.find(",,")) != value.npos;) value.erase(at, 1);  // From ||.
@@ -94,7 +93,7 @@ std::string slip_in_equality(const Clause& clause, std::span<const std::string> 
       some_sample([&](const std::string& sample) { return parse_decimal(trim_spaces(sample)) == number; })) {
     return "; = compares text, whereas >= and <= compare numbers";
   }
-  const auto contains = [&](const std::string& sample) { return sample.find(value) != std::string::npos; };
+  const auto contains = [&](const std::string& sample) { return sample.contains(value); };
   return !value.empty() && some_sample(contains) ? "; = compares the whole value, whereas ~ finds a part"
                                                  : "";
 }
@@ -143,7 +142,7 @@ bool may_be_list(std::string_view text) {
   bool quoted = false;
   return trim_spaces(text).starts_with('/') || std::ranges::none_of(text, [&](char byte) {
            quoted ^= byte == '"';
-           return !quoted && std::string_view("=<>~").find(byte) != std::string_view::npos;
+           return !quoted && std::string_view("=<>~").contains(byte);
          });
 }
 
@@ -161,7 +160,7 @@ Clause split_clause(std::string_view source) {
 }
 
 std::string likely_slip_in_pattern(std::string_view pattern) {
-  if (pattern.find("\\|") != std::string_view::npos) {
+  if (pattern.contains("\\|")) {
     return "; alternatives are written a|b, without a backslash";
   }
   return pattern.size() > 2 && pattern.starts_with('/') && pattern.ends_with('/')

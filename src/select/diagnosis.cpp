@@ -73,7 +73,7 @@ void check_fields_seen(const formats::Request& request, const Totals& totals) {
     if (field.optional || (totals.fields_seen & field_bit(i)) != 0) continue;
     if (field.is_time()) fail("no record has a time; name its field with --time");
     if (field.number == 0) {
-      const bool looks_like_list = field.name.find(" in ") != std::string::npos;
+      const bool looks_like_list = field.name.contains(" in ");
       fail("no record has a field named ", quote(field.name), formats::suggestion(field.name, totals.names),
            looks_like_list ? "; in a list, a value with = < > or ~ goes in double quotes" : "");
     }

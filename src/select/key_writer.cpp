@@ -88,8 +88,9 @@ void KeyWriter::write(const Rows& rows) {
       projection_.folder->fold({column.data(), count}, scratch_,
                                is_last ? projection_.apostrophes() : text::Apostrophes::kept);
     }
-    if (projection_.counts_patterns)
+    if (projection_.counts_patterns) {
       patterns::replace_with_shapes({slice_.all().back().data(), count}, scratch_);
+    }
     const size_t kept = stop_ ? stop_->keep(slice_.all(), count, rows.values, first) : count;
     if (row_.size() > 1) join(kept);
     if (kept != 0) emit({slice_[0].data(), kept}, stop_ ? stop_->values() : rows.values, stop_ ? 0 : first);

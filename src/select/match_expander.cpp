@@ -16,8 +16,9 @@ MatchExpander::MatchExpander(const Projection& projection, Budget& budget)
 void MatchExpander::load(const ColumnBatch& batch) {
   size_ = batch.size();
   std::copy_n(batch.parsed.records.begin(), size_, loaded_[0].begin());
-  for (size_t i = 0; const Column& column : batch.columns())
+  for (size_t i = 0; const Column& column : batch.columns()) {
     std::copy_n(column.begin(), size_, loaded_[++i].begin());
+  }
   row_ = 0;
   is_searching_ = false;
   unsearched_ = size_ == 0 ? kMissing : loaded_[0][0];
@@ -47,8 +48,9 @@ bool MatchExpander::next(ColumnBatch& batch, BatchScope& scope) {
       }
       batch.parsed.records[rows] = loaded_[0][row_];
       for (size_t i = 0; Column& column : batch.columns()) column[rows] = loaded_[++i][row_];
-      for (const auto& [number, column] : projection_.captures)
+      for (const auto& [number, column] : projection_.captures) {
         batch[column][rows] = matcher_.capture(number);
+      }
       ++rows;
     }
   } catch (const Error& error) {

@@ -119,7 +119,7 @@ Decimal NumberReader::too_large(size_t row) {
     return kNoDecimal;
   }
   const std::string_view front = text.substr(0, text.find_first_of("0123456789"));
-  const bool negative = front.find_first_of("-(") != front.npos || front.find("\u2212") != front.npos;
+  const bool negative = front.find_first_of("-(") != front.npos || front.contains("\u2212");
   return negative ? -kDecimalLimit - 1 : kDecimalLimit + 1;
 }
 

@@ -39,8 +39,9 @@ class ProjectionBuilder {
       projection_.line_filters.push_back({pattern(source), false});
     }
     if (query_.regex) projection_.regex = pattern(*query_.regex);
-    if (query_.all_matches && !query_.regex)
+    if (query_.all_matches && !query_.regex) {
       fail_usage("--all-matches counts the matches of a pattern; give one with -e");
+    }
     projection_.takes_all_matches = query_.all_matches;
     if (query_.like) add_like(*query_.like);
     projection_.request.filters_lines = projection_.filters_lines();

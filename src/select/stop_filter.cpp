@@ -43,8 +43,9 @@ size_t StopFilter::keep(std::span<const std::string_view> keys, Column& kept) co
     }
     return static_cast<size_t>(next - kept.data());
   };
-  if (projection_.ngrams == 1)
+  if (projection_.ngrams == 1) {
     return keep_unless([&](std::string_view key) { return listed_.contains(key); });
+  }
   return keep_unless([&](std::string_view key) { return is_listed(key); });
 }
 
@@ -53,8 +54,9 @@ size_t StopFilter::keep(std::span<Column> fields, size_t count, const ValueColum
   size_t kept = 0;
   for (size_t row = 0; row < count; ++row) {
     bool is_stopped = false;
-    for (const Column& field : fields.subspan(projection_.has_group ? 1 : 0))
+    for (const Column& field : fields.subspan(projection_.has_group ? 1 : 0)) {
       is_stopped |= is_listed(field[row]);
+    }
     rows[kept] = static_cast<uint16_t>(row);
     kept += is_stopped ? 0 : 1;
   }
@@ -62,8 +64,9 @@ size_t StopFilter::keep(std::span<Column> fields, size_t count, const ValueColum
     for (size_t i = 0; i < kept; ++i) to[i] = from[offset + rows[i]];
   };
   for (Column& field : fields) gather(field, 0, field);
-  for (size_t i = 0; i < projection_.numbers.size(); ++i)
+  for (size_t i = 0; i < projection_.numbers.size(); ++i) {
     gather(values.numbers[i], first, values_.numbers[i]);
+  }
   for (size_t i = 0; i < projection_.texts.size(); ++i) gather(values.texts[i], first, values_.texts[i]);
   return kept;
 }

@@ -41,7 +41,7 @@ ListItem take_list_item(std::string_view& rest, std::string_view list) {
 // As (404,500,502), of which only 500 would ever be found.
 bool is_in_brackets(std::string_view list) {
   return std::ranges::any_of(std::array{"()", "[]", "{}"}, [&](const char* pair) {
-    return list.starts_with(pair[0]) && list.find(pair[1]) == list.size() - 1 && list.find(',') != list.npos;
+    return list.starts_with(pair[0]) && list.find(pair[1]) == list.size() - 1 && list.contains(',');
   });
 }
 

@@ -118,7 +118,7 @@ void WordWriter::add_lines(const KeyWriter::Rows& rows) {
 // No n-gram spans two strings.
 void WordWriter::add_json_strings(std::string_view container, std::string_view place, const auto& complete) {
   while (std::optional<std::string_view> text = text::take_json_string(container)) {
-    if (text->find('\\') != std::string_view::npos) {
+    if (text->contains('\\')) {
       make_room(unescaped_, text->size());
       text = unescaped_.commit(text::unescape_json(unescaped_.reserve(text->size()), *text));
     }

@@ -63,12 +63,12 @@ char* unescape_json(char* to, std::string_view text) {
 }
 
 bool holds_json_strings(std::string_view value, std::string_view record) {
-  if (value.data() == record.data()) return value.find('"') != std::string_view::npos;
+  if (value.data() == record.data()) return value.contains('"');
   // A string lies behind its quote, or has been unescaped to somewhere else.
   const bool in_record =
       std::less()(record.data(), value.data()) && std::less()(value.data(), std::to_address(record.end()));
   return (value.starts_with('[') || value.starts_with('{')) && in_record && value.data()[-1] != '"' &&
-         value.find('"') != std::string_view::npos;
+         value.contains('"');
 }
 
 std::optional<std::string_view> take_json_string(std::string_view& container) {

@@ -20,11 +20,9 @@ std::string literal_of(std::string_view source, bool ignore_case) {
   constexpr std::string_view kEscapable = R"(\^$.[]|()?*+{}/-" )";
   std::string literal;
   for (size_t i = 0; i < source.size(); ++i) {
-    if (source[i] == '\\' && i + 1 < source.size() &&
-        kEscapable.find(source[i + 1]) != std::string_view::npos) {
+    if (source[i] == '\\' && i + 1 < source.size() && kEscapable.contains(source[i + 1])) {
       ++i;
-    } else if (kSpecial.find(source[i]) != std::string_view::npos ||
-               (ignore_case && may_have_case(source[i]))) {
+    } else if (kSpecial.contains(source[i]) || (ignore_case && may_have_case(source[i]))) {
       return {};
     }
     literal += source[i];
@@ -58,7 +56,7 @@ size_t find_case_class(std::string_view source) {
 
 // Where case is ignored, PCRE2 widens these classes to all letters for bytes, but not for Unicode.
 std::string with_case_classes_widened(std::string source, bool ignore_case) {
-  const bool heeds_case = source.find("(?-") != std::string::npos || source.find("(?^") != std::string::npos;
+  const bool heeds_case = source.contains("(?-") || source.contains("(?^");
   if (heeds_case || !(ignore_case || source.starts_with("(?i)"))) return source;
   for (size_t at = 0; (at = find_case_class(source)) != std::string::npos;) source.replace(at, 5, "alpha");
   return source;
@@ -111,7 +109,7 @@ Pattern::Pattern(std::string_view source, bool ignore_case)
   const std::string_view padded(storage.data(), source.size());
   const bool valid = find_invalid_bytes(padded).count == 0;
   const bool case_classes_may_differ =
-      find_case_class(program) != std::string::npos && program.find("(?") != std::string::npos;
+      find_case_class(program) != std::string::npos && program.contains("(?");
   if (!valid || (is_ascii(padded) && !case_classes_may_differ)) for_bytes_ = build(PCRE2_NEVER_UTF);
   if (valid) for_unicode_ = build(PCRE2_UTF | PCRE2_UCP | PCRE2_NEVER_BACKSLASH_C);
   if (names_a_high_byte(source)) stand_in_ = ValidCopy::StandIn::latin1;

@@ -41,7 +41,7 @@ class GrowingText {
 Replacer::Replacer(const Replacement& replacement, bool ignore_case)
     : pattern_(replacement.pattern, ignore_case) {
   for (std::string_view text = replacement.text; !text.empty();) {
-    if (text.size() > 1 && text[0] == '$' && kReferenceBytes.find(text[1]) != std::string_view::npos) {
+    if (text.size() > 1 && text[0] == '$' && kReferenceBytes.contains(text[1])) {
       references_.push_back({take_reference(text)});
       continue;
     }
@@ -52,7 +52,7 @@ Replacer::Replacer(const Replacement& replacement, bool ignore_case)
 
 std::vector<size_t> Replacer::take_reference(std::string_view& text) const {
   const bool braced = text[1] == '{';
-  const bool numbered = kReferenceDigits.find(text[1]) != std::string_view::npos;
+  const bool numbered = kReferenceDigits.contains(text[1]);
   const size_t start = braced ? 2 : 1;
   const size_t end = std::min(
       text.find_first_not_of(numbered ? kReferenceDigits : kReferenceBytes.substr(1), start), text.size());

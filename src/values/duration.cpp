@@ -93,8 +93,7 @@ std::optional<Quantity> read_duration(std::string_view text) {
   const bool negative = rest.one_of("+-") == '-';
   if (rest.skip("P")) return read_iso_duration(rest, negative);
   if (rest.done() || !is_digit(rest.rest()[0])) return std::nullopt;
-  return text.find(':') == text.npos ? read_duration_in_parts(rest, negative)
-                                     : read_clock_duration(rest, negative);
+  return !text.contains(':') ? read_duration_in_parts(rest, negative) : read_clock_duration(rest, negative);
 }
 
 }  // namespace tallyho

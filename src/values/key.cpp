@@ -32,7 +32,7 @@ char* copy_escaped(char* to, std::string_view field) {
 }
 
 std::string_view unescape(std::string_view field, Arena& arena) {
-  if (field.find(kEscape) == std::string_view::npos) return field;
+  if (!field.contains(kEscape)) return field;
   char* to = arena.reserve(field.size());
   for (size_t i = 0; i < field.size(); ++i) {
     *to++ = field[i] == kEscape && i + 1 < field.size() ? static_cast<char>(field[++i] - 1) : field[i];
@@ -54,8 +54,9 @@ char* copy_prefixed(char* to, std::string_view prefix, std::span<const std::stri
     size_t done = 0;
     do {
 #pragma GCC unroll 8
-      for (size_t at = 0; at < kStep; at += kCopyStep)
+      for (size_t at = 0; at < kStep; at += kCopyStep) {
         std::memmove(to + done + at, value.data() + done + at, kCopyStep);
+      }
       done += kStep;
     } while (done < value.size());
     to += value.size();

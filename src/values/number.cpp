@@ -130,7 +130,7 @@ Number read_spelt_number(std::string_view text, char decimal_mark) {
   if (text.empty() || text == "-") return {};
   if (const std::optional<Decimal> value = read_short(text, decimal_mark)) return {*value, Status::number};
   const Number with_point = read_with_mark(text, '.', true);
-  const bool has_comma = text.find(',') != std::string_view::npos;
+  const bool has_comma = text.contains(',');
   const bool point_fits = with_point.status != Status::not_a_number;
   if (point_fits && (decimal_mark == '.' || (decimal_mark == 0 && !has_comma))) return with_point;
 
@@ -151,7 +151,7 @@ char evident_decimal_mark(std::string_view text) {
   text = amount_in(trim_spaces(text));
   const auto fits = [&](char mark) { return read_with_mark(text, mark, true).status == Status::number; };
   for (const auto& [mark, other] : {std::pair('.', ','), std::pair(',', '.')}) {
-    if (text.find(mark) != std::string_view::npos && fits(mark) && !fits(other)) return mark;
+    if (text.contains(mark) && fits(mark) && !fits(other)) return mark;
   }
   return 0;
 }

@@ -69,7 +69,7 @@ Quantity quantity_of(const Affixed& parts, char decimal_mark) {
   const QuantityKind kind = unit == nullptr ? kPlain : unit->kind;
   // A spreadsheet's accounting format writes "$ -" in an empty cell.
   if (amount.empty() && negative && !bracketed) return {};
-  const bool is_list = amount.find(", ") != amount.npos || amount.find(':') != amount.npos;
+  const bool is_list = amount.contains(", ") || amount.contains(':');
   if (amount.empty() || !begins_amount(amount[0]) || is_list) {
     return {{kNoDecimal, Number::Status::not_a_number}};
   }

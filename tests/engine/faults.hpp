@@ -195,7 +195,7 @@ inline Holdings holdings() {
   Holdings held;
   std::ifstream mappings("/proc/self/maps");
   for (std::string line; std::getline(mappings, line);) {
-    if (line.find(Faults::kMappingName) == std::string::npos) continue;
+    if (!line.contains(Faults::kMappingName)) continue;
     size_t dash = 0;
     const size_t begin = std::stoull(line, &dash, 16);
     held.mapped_bytes += std::stoull(line.substr(dash + 1), nullptr, 16) - begin;

@@ -115,8 +115,9 @@ TEST(Patterns, EachRowSelectsAtLeastItsRecords) {
   for (size_t family = 0; family < 40; ++family) {
     const std::string before = odd_message(random, 10);
     const std::string after = odd_message(random, 10);
-    for (size_t i = 0; i < 1 + family % 14; ++i)
+    for (size_t i = 0; i < 1 + family % 14; ++i) {
       log.push_back(concat("at ", before, name_of(i), after, '\n'));
+    }
   }
   Scratch scratch;
   const Inputs inputs{file_of(log, scratch)};

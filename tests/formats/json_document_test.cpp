@@ -92,8 +92,9 @@ class RandomDocument {
     const bool is_array = seed % 3 == 0;
     Lines records;
     // A long first record is read by elements.
-    for (size_t i = 1 + random_() % 4; i > 0; --i)
+    for (size_t i = 1 + random_() % 4; i > 0; --i) {
       records.push_back(record(records.empty() && seed % 5 < 2 ? 300 : 5));
+    }
     if (is_array) {
       text = list('[', records);
     } else {

@@ -115,7 +115,7 @@ void expect_as_modelled(const Lines& lines, const std::string& paths) {
     const JsonModel model(line);
     std::string values;
     for (const std::string& path : split_at(paths, ' ')) values += '|' + model.find(path);
-    if (model.sound() && values.find('\\') != std::string::npos) continue;
+    if (model.sound() && values.contains('\\')) continue;
     expected.push_back(model.sound() ? values.substr(1) : "bad");
     text += line + '\n';
   }

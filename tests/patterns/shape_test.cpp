@@ -22,14 +22,12 @@ std::string modelled_shape(const std::string& message) {
   const auto at = [&](size_t i) { return i < message.size() ? message[i] : ' '; };
   const auto is_digit = [&](size_t i) { return at(i) >= '0' && at(i) <= '9'; };
   const auto is_plain = [&](size_t i) {
-    return at(i) > ' ' && at(i) <= '~' &&
-           std::string_view("!\"'(),.:;<=>[]`{|}").find(at(i)) == std::string::npos;
+    return at(i) > ' ' && at(i) <= '~' && !std::string_view("!\"'(),.:;<=>[]`{|}").contains(at(i));
   };
   const auto is_in_piece = [&](size_t i, const std::string& piece) {
     return is_plain(i) || (at(i) == '.' && at(i - 1) != '.' && is_plain(i + 1)) ||
            ((at(i) == ':' || at(i) == ',') && is_digit(i - 1) && is_digit(i + 1)) ||
-           (at(i) == ':' && at(i + 1) == '/' && at(i + 2) == '/') ||
-           (at(i) == '=' && piece.find('?') != std::string::npos);
+           (at(i) == ':' && at(i + 1) == '/' && at(i + 2) == '/') || (at(i) == '=' && piece.contains('?'));
   };
   std::string shape;
   for (size_t i = 0; i < message.size();) {

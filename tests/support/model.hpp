@@ -47,8 +47,9 @@ class Model {
       : query_(query), compared_(!baseline.empty() || !query.vs_before.empty()) {
     setenv("TZ", "UTC", 1);
     const int64_t split = query.vs_before.empty() ? 0 : std::stoll(query.vs_before);
-    for (const Record& record : records)
+    for (const Record& record : records) {
       cells_[key_of(record)][record.time < split ? 1 : 0].push_back(&record);
+    }
     for (const Record& record : baseline) cells_[key_of(record)][1].push_back(&record);
     if (query.every && !has_key() && by_key()) {
       const auto times = std::ranges::minmax(records, {}, &Record::time);

@@ -89,8 +89,7 @@ inline std::vector<std::string> model_words(std::string_view text, Split split) 
   const auto kind_at = [&](size_t at) {
     if (at >= text.size()) return Kind::other;
     if (split == Split::words) return text::Alphabet::kind_of(text::first_character(text.substr(at)).code);
-    return std::string_view(" \t\n\v\f\r").find(text[at]) == std::string_view::npos ? Kind::letter
-                                                                                    : Kind::other;
+    return !std::string_view(" \t\n\v\f\r").contains(text[at]) ? Kind::letter : Kind::other;
   };
   std::vector<std::string> words;
   bool open = false;

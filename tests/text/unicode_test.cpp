@@ -185,7 +185,7 @@ TEST(CaseFolder, EveryTargetAgreesWithTheModel) {
     for (std::string_view& text : texts) {
       text = arena.copy(random_prose(random, random() % 60));
       std::string& folded = expected.emplace_back(model_fold(text));
-      while (apostrophes == text::Apostrophes::folded && folded.find("’") != std::string::npos) {
+      while (apostrophes == text::Apostrophes::folded && folded.contains("’")) {
         folded.replace(folded.find("’"), 3, "'");
       }
     }

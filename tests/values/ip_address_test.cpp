@@ -26,7 +26,7 @@ TEST(IpAddress, ReadsIpv6AsLibcDoes) {
     std::string text;
     for (size_t left = random() % 8; left > 0; --left) text += kPieces[random() % (round % 2 == 0 ? 4 : 7)];
     text += concat(random() % 4 == 0 ? ":" : "", kPieces[random() % kPieces.size()]);
-    if (text.find(':') == text.npos) continue;
+    if (!text.contains(':')) continue;
     std::array<uint8_t, 16> bytes{};
     std::optional<IpAddress> expected;
     if (inet_pton(AF_INET6, text.c_str(), bytes.data()) == 1) {

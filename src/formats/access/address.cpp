@@ -66,8 +66,8 @@ std::string_view first_listed_address(std::string_view list) {
 bool lists_no_address(std::string_view list) { return is_placeholder(first_listed_address(list)); }
 
 bool is_numeric_address(std::string_view word) {
-  return (!word.empty() && is_digit(word[0]) && count_of(word, '.') == 3) ||
-         word.find("::") != std::string_view::npos || count_of(word, ':') >= kColonsInFullAddress;
+  return (!word.empty() && is_digit(word[0]) && count_of(word, '.') == 3) || word.contains("::") ||
+         count_of(word, ':') >= kColonsInFullAddress;
 }
 
 bool is_cut_ipv6(std::string_view text) {
@@ -77,7 +77,7 @@ bool is_cut_ipv6(std::string_view text) {
     return false;
   }
   if (text.ends_with(':')) return !text.ends_with("::");
-  return text == "::ffff" || (colons < kColonsInFullAddress && text.find("::") == std::string_view::npos);
+  return text == "::ffff" || (colons < kColonsInFullAddress && !text.contains("::"));
 }
 
 }  // namespace tallyho::formats

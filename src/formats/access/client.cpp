@@ -22,7 +22,7 @@ std::string_view take_last_word(std::string_view& text) {
 // Whether the text's first word is the first of several addresses.
 bool starts_address_list(std::string_view text) {
   const std::string_view word = first_word(text);
-  return word.find(',') != std::string_view::npos || text.substr(word.size()).starts_with(" ,") ||
+  return word.contains(',') || text.substr(word.size()).starts_with(" ,") ||
          (word.starts_with('"') && !lists_no_address(word));
 }
 

@@ -34,8 +34,7 @@ Server likely_server(std::string_view format) {
   for (size_t at = 1; at < format.size(); ++at) {
     const bool name = is_ascii_letter(format[at]) || is_digit(format[at]) || format[at] == '{';
     if (format[at - 1] == '$' && name) ++lead_of_nginx;
-    if (format[at - 1] == '%' &&
-        (name || std::string_view("<>!^").find(format[at]) != std::string_view::npos)) {
+    if (format[at - 1] == '%' && (name || std::string_view("<>!^").contains(format[at]))) {
       --lead_of_nginx;
     }
   }
@@ -125,7 +124,7 @@ bool are_arguments(std::span<const std::string_view> words, std::string_view tex
     return !starts_with_quote(word) && has_variable(word);
   };
   if (!starts_with_quote(words[0]) || std::ranges::any_of(words, is_bare_variable)) return false;
-  const bool joins_strings = words[0].starts_with('\'') || text.find('\n') != std::string_view::npos;
+  const bool joins_strings = words[0].starts_with('\'') || text.contains('\n');
   if (joins_strings && (server == Server::nginx || std::ranges::none_of(words.subspan(1), has_variable))) {
     return true;
   }

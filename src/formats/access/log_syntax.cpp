@@ -171,7 +171,7 @@ void join_target(std::vector<LogVariable>& variables) {
 
 LogSyntax parse_log_format(std::string_view pasted) {
   const LogConfig config = read_log_config(pasted);
-  if (config.format.find('\n') != std::string::npos) fail_usage("--log-format: a record must be one line");
+  if (config.format.contains('\n')) fail_usage("--log-format: a record must be one line");
   const bool apache = config.server == Server::apache;
 
   std::vector<LogVariable> variables(1);

@@ -34,7 +34,7 @@ bool CommentRule::reads_as_prose(std::string_view text) const {
 
   if (!has_sign || width == 0) return false;
   const std::string_view line = text.substr(0, text.find('\n'));
-  const bool countable = line.size() < kReach && line.find('"') == std::string_view::npos;
+  const bool countable = line.size() < kReach && !line.contains('"');
   return countable && static_cast<size_t>(std::ranges::count(line, separator)) + 1 != width;
 }
 

@@ -97,8 +97,8 @@ void RowFilter::drop_title(std::string_view row) {
   if (row.empty() || titles_.size() == kMostTitles) return;
   titles_.emplace_back(row);
   suspect_starts_[static_cast<uint8_t>(row[0])] = true;
-  has_lone_title_ = has_lone_title_ || (comments_.width > 1 && row.find(dialect_.separator) == row.npos &&
-                                        !stated_separator(row));
+  has_lone_title_ =
+      has_lone_title_ || (comments_.width > 1 && !row.contains(dialect_.separator) && !stated_separator(row));
 }
 
 bool RowFilter::starts_unlike_data(std::string_view row) const {
@@ -126,7 +126,7 @@ size_t RowFilter::next_suspect(std::span<const std::string_view> rows, size_t fr
 bool RowFilter::is_header(std::string_view row) const {
   if (!has_header_ending(row)) return false;
   const std::string_view first_name = std::string_view(names_).substr(0, names_.starts_with('\0') ? 0 : 1);
-  const bool may_match = first_name == "\"" || row.find(first_name) != std::string_view::npos;
+  const bool may_match = first_name == "\"" || row.contains(first_name);
   return may_match && count_cells(row, dialect_) == comments_.width && names_of(row, dialect_) == names_;
 }
 

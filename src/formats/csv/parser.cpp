@@ -41,7 +41,7 @@ class TableParser final : public Parser {
       if (is_malformed_row(batch.records[i], dialect_)) batch.verdicts[i] = Verdict::bad;
     }
     for (size_t i = 0; filter_.has_lone_title() && i < batch.size; ++i) {
-      if (batch.records[i].find(dialect_.separator) == std::string_view::npos) {
+      if (!batch.records[i].contains(dialect_.separator)) {
         batch.verdicts[i] = Verdict::bad;
       }
     }
@@ -55,7 +55,7 @@ class TableParser final : public Parser {
   // split_rows() does not know comments and byte order marks, and would misread the quotes after them.
   bool needs_own_split(std::string_view row) const {
     return dialect_.quoting && (filter_.comments().matches(row) || row.starts_with(kByteOrderMark)) &&
-           row.find('"') != std::string_view::npos;
+           row.contains('"');
   }
 
   // Moves the rows that are data to the front of the batch. Returns where splitting must start again, or

@@ -111,7 +111,7 @@ RowSplit split_rows(std::string_view& text, Dialect dialect, bool expect_quotes,
     const std::string_view whole = text;
     const size_t count = split_lines(text, rows, Marks::keep);
     const std::string_view taken = whole.substr(0, whole.size() - text.size());
-    if (!dialect.quoting || taken.find('"') == std::string_view::npos) return {count, count};
+    if (!dialect.quoting || !taken.contains('"')) return {count, count};
     text = whole;
   }
   return TALLYHO_DISPATCH(split_quoted_rows)(text, dialect, rows);

@@ -38,7 +38,7 @@ std::string_view without_separator(std::string_view value, std::string_view line
 
 std::string_view LogfmtPair::value(std::string_view line, Arena& scratch) const {
   if (quote == 0) return without_separator(text, line);
-  if (text.find('\\') == std::string_view::npos) return text;
+  if (!text.contains('\\')) return text;
   char* const to = scratch.reserve(text.size());
   return scratch.commit(quote == '"' ? text::unescape_json(to, text) : unescape_single_quoted(to, text));
 }

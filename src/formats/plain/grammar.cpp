@@ -82,8 +82,9 @@ bool has_year(std::string_view time) {
   const std::string_view date = time.substr(0, time.find(':'));
   const auto runs_of_digits = [](std::string_view text) {
     size_t runs = 0;
-    for (size_t i = 0; i < text.size(); ++i)
+    for (size_t i = 0; i < text.size(); ++i) {
       runs += is_digit(text[i]) && (i == 0 || !is_digit(text[i - 1])) ? 1 : 0;
+    }
     return runs;
   };
   // Syslog's form has only the day before the hour, and nothing behind the seconds but their fraction.

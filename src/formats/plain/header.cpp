@@ -148,8 +148,9 @@ HWY_INLINE bool read_time_and_level(const Grammar& grammar, std::string_view lin
   }
   header.time = {line.data(), time_size};
   header.level = level->name;
-  if constexpr (kReach == Reach::message)
+  if constexpr (kReach == Reach::message) {
     header.message = behind_tail(grammar, Tokens({word + size, end_of(line)}), size);
+  }
   return true;
 }
 
@@ -241,8 +242,9 @@ void read_headers(const Grammar& grammar, std::span<const HeaderColumn> columns,
                   Arena& scratch) {
   Reach reach = Reach::time;
   for (const auto& [part, column] : columns) {
-    if (part != &LineHeader::time)
+    if (part != &LineHeader::time) {
       reach = std::max(reach, part == &LineHeader::level ? Reach::level : Reach::message);
+    }
   }
   TALLYHO_DISPATCH(read_batch)(grammar, columns, batch, reach);
   for (const auto& [part, column] : columns) {

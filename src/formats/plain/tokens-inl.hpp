@@ -60,8 +60,9 @@ class Tokens {
 
   // The common level that stands out as the next token, or null. It is quick where there is none.
   HWY_INLINE const Level* peek_level() const {
-    if (at_ == end_ || (Levels::at_start_of(at_).level == nullptr && *at_ != '[' && *at_ != '<'))
+    if (at_ == end_ || (Levels::at_start_of(at_).level == nullptr && *at_ != '[' && *at_ != '<')) {
       return nullptr;
+    }
     const Token token = Tokens(*this).next();
     return token.level != nullptr && token.stands_out && token.level->is_common ? token.level : nullptr;
   }

@@ -9,7 +9,7 @@ namespace tallyho::formats {
 
 std::optional<W3cRow> W3cRow::split(std::string_view line, size_t count, bool commas) {
   for (const char separator : std::string_view(commas ? "," : "\t ")) {
-    if (separator == '\t' && line.find(separator) == std::string_view::npos) continue;
+    if (separator == '\t' && !line.contains(separator)) continue;
     for (const bool backslashes : {false, true}) {
       const W3cRow row(separator == ' ' ? without_outer(line, " \t") : line, separator, backslashes);
       if (row.count_cells() == count) return row;
@@ -63,7 +63,7 @@ std::string_view unquote_w3c_cell(std::string_view cell, Arena& scratch) {
   constexpr std::string_view kDoubled = R"("")";
   if (cell.size() < 2 || !cell.ends_with('"')) return cell;
   std::string_view text = cell.substr(1, cell.size() - 2);
-  if (text.find(kDoubled) == std::string_view::npos) return text;
+  if (!text.contains(kDoubled)) return text;
   char* to = scratch.reserve(text.size());
   while (!text.empty()) *to++ = take_front(text, text.starts_with(kDoubled) ? 2 : 1)[0];
   return scratch.commit(to);

@@ -11,8 +11,9 @@ std::optional<std::string_view> docker_member(std::string_view line, std::string
   const std::string_view value = without_leading(line.substr(name + quoted_name.size()), ": ");
   if (!value.starts_with('"')) return std::nullopt;
   size_t quote = value.find('"', 1);
-  while (quote != std::string_view::npos && is_escaped(value.data(), &value[quote]))
+  while (quote != std::string_view::npos && is_escaped(value.data(), &value[quote])) {
     quote = value.find('"', quote + 1);
+  }
   return value.substr(0, quote).substr(1);
 }
 

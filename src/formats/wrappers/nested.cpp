@@ -70,8 +70,9 @@ class NestedParser final : public DecoratedParser {
             batch.verdicts[row] == Verdict::parsed ? inner.verdicts[row] : batch.verdicts[row];
       }
     }
-    for (size_t i = 0; i < nesting_.sources.size(); ++i)
+    for (size_t i = 0; i < nesting_.sources.size(); ++i) {
       gather(nesting_.sources[i], outer, inner, columns[i]);
+    }
   }
 
  private:
@@ -139,11 +140,13 @@ Request without_fields(Request request) {
 // The field of the payload that stands for one of the envelope, if its first lines have one.
 std::optional<FieldRef> counterpart(const FieldRef& field, const Layout& payload) {
   const auto has = [&](std::string_view name) { return std::ranges::contains(payload.names, name); };
-  if (field.is_time())
+  if (field.is_time()) {
     return std::ranges::any_of(payload.type->time_names, has) ? std::optional(field) : std::nullopt;
+  }
   const auto message = std::ranges::find_if(payload.type->message_names, has);
-  if (field.name == "message" && message != payload.type->message_names.end())
+  if (field.name == "message" && message != payload.type->message_names.end()) {
     return FieldRef{.name = std::string(*message)};
+  }
   return has(field.name) ? std::optional(field) : std::nullopt;
 }
 

@@ -33,8 +33,9 @@ class PrefixParser final : public LogParser {
     for (size_t column = 0; column < request.fields.size(); ++column) {
       const FieldRef& field = request.fields[column];
       const auto name = std::ranges::find(Prefix::kNames, field.is_time() ? "time" : field.name);
-      if (name != Prefix::kNames.end())
+      if (name != Prefix::kNames.end()) {
         wanted_.push_back({static_cast<size_t>(name - Prefix::kNames.begin()), column});
+      }
     }
   }
 

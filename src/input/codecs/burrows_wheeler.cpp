@@ -85,8 +85,9 @@ class ColumnWalk {
         const uint32_t entry = column[rows[lane]];
         const uint32_t row = rows[lane] = row_before(entry);
         scratch[size_t{used} + lane] = static_cast<char>(entry);
-        if ((row ^ origin) % kSpacing != 0) [[likely]]
-          continue;
+        if ((row ^ origin) % kSpacing != 0) {
+          [[likely]] continue;
+        }
         leave_leg(lane, used + kLanes);
         is_full &= begin_leg(lane, used + kLanes);
       }

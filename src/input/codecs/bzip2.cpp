@@ -22,8 +22,9 @@ constexpr uint64_t kBzip2EndMark = 0x1772'4538'5090;
 std::optional<uint64_t> find_block_mark(std::string_view bytes, size_t from) {
   static constexpr auto kPairs = [] {
     std::bitset<1 << 16> pairs;
-    for (int shift = 0; shift < 32; ++shift)
+    for (int shift = 0; shift < 32; ++shift) {
       pairs[std::byteswap(static_cast<uint16_t>(kBzip2BlockMark >> shift))] = true;
+    }
     return pairs;
   }();
   for (size_t at = from + 4; at + 8 <= bytes.size(); at += 4) {

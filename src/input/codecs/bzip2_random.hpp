@@ -36,8 +36,9 @@ inline void undo_randomising(std::span<char> text) {
       793, 644, 986, 403, 106, 366, 905, 644, 372, 567, 466, 434, 645, 210, 389, 550, 919, 135, 780, 773, 635,
       389, 707, 100, 626, 958, 165, 504, 920, 176, 193, 713, 857, 265, 203, 50,  668, 108, 645, 990, 626, 197,
       510, 357, 358, 850, 858, 364, 936, 638};
-  for (size_t turn = 0, at = kGaps[0] - 2; at < text.size(); at += kGaps[++turn % kGaps.size()])
+  for (size_t turn = 0, at = kGaps[0] - 2; at < text.size(); at += kGaps[++turn % kGaps.size()]) {
     text[at] ^= 1;
+  }
 }
 
 }  // namespace tallyho::input
