@@ -130,6 +130,10 @@ std::optional<TimeFields> TimeSearch::by_values(std::string_view path) const {
   for (size_t i = 0; i < fields.size(); ++i) {
     const bool has_clock = i + 1 < fields.size() && fit_together(fields[i], fields[i + 1]);
     if (!has_clock && !holds_times(fields[i].name, fields[i].value, style_)) continue;
+    if (listed_->type->listing == Listing::columns && !parse_decimal(fields[i].name) &&
+        spelt_time(fields[i].name, style_)) {
+      fail(name_, ": its first row has a time, and so is no header; use --no-header --time ", i + 1);
+    }
     found = {fields[i].field, has_clock ? std::optional(fields[i + 1].field) : std::nullopt};
     const FieldRef& named = found->clock ? *found->clock : found->date;
     names.push_back(named.number != 0 ? concat(named.number) : quote(named.name));

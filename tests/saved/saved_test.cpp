@@ -72,6 +72,17 @@ TEST_F(Saved, VersionTwoIsStillRead) {
       "passed over 1 value and split words at 1 invalid byte; first at app.log:1:"));
 }
 
+// Between them, the three have every value that version 3 added.
+TEST_F(Saved, VersionThreeIsStillRead) {
+  const auto fixture = [](const char* name) {
+    return Input{std::filesystem::path(kFixture).replace_filename(name)};
+  };
+  EXPECT_EQ(ask({}, {fixture("version3.th")}).rows, (Rows{"1.5|2.5|1|#a|", "0.5|0.5|0|#b|"}));
+  EXPECT_EQ(ask({}, {fixture("version3-each.th")}).rows, (Rows{"2|0.5|k|a|", "1|1|n|2|", "1|0|n|1|"}));
+  EXPECT_EQ(ask({}, {fixture("version3-patterns.th")}, {.memory = 16 * kMiB}).rows,
+            (Rows{"1|took=<*> #a|", "1|took=<*> #a #b|", "1|took=<*> #a #c|"}));
+}
+
 TEST_F(Saved, OlderVersionsHoldPlainNumbers) {
   expect_refusal("holds a plain number in " + kFixture + " but a duration",
                  {{kFixture}, {saved_text(kFixtureQuery, "/ab|eu|2ms|cy\n")}});

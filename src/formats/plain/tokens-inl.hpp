@@ -37,7 +37,7 @@ class Tokens {
       behind += closes ? 1 : 0;
       // A comma with no space behind it ends the cell of a table.
       if (behind < end_ && kStops[byte(behind)] && is_boundary(behind + 1)) ++behind;
-      const bool has_colon = !closes && *behind == ':' && !is_digit(behind[1]);
+      const bool has_colon = !closes && *behind == ':' && !(is_digit(behind[-1]) && is_digit(behind[1]));
       behind += has_colon && behind < end_ ? 1 : 0;
       if (!closes && !has_colon && !is_boundary(behind) && *behind != '|' && *behind != '[') return {};
     }
