@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/fail.hpp"
+#include "formats/json/document.hpp"
 #include "formats/json/element_path.hpp"
 #include "formats/name_match.hpp"
 #include "formats/recognize.hpp"
@@ -21,10 +22,45 @@ bool is_envelope(std::span<const std::string> names) {
          });
 }
 
+// The name of the array of objects that has the most fields, and then those fields. Empty if there is none.
+std::vector<std::string> names_of_widest_array(std::span<const std::string> names) {
+  std::vector<std::string> widest;
+  for (const std::string& array : names) {
+    if (element_depth(array) != 0) continue;
+    std::vector<std::string> within{array};
+    std::ranges::copy_if(names, std::back_inserter(within),
+                         [&](const std::string& name) { return name.starts_with(array + "[]."); });
+    if (within.size() > std::max<size_t>(widest.size(), 1)) widest = std::move(within);
+  }
+  return widest;
+}
+
+// Lists only the elements of a document such as {"total":2,"data":[...]}, which need not end within the head.
+// Null for any other input.
+std::unique_ptr<Layout> envelope_layout(const Reading& reading, std::string_view name, const Head& head) {
+  constexpr ptrdiff_t kMostMembers = 5;
+  const std::string_view text = head.text.substr(0, kHeadSize);
+  if ((!head.whole() && head.text.size() <= kHeadSize) || !starts_with_tokens(text, "{\"")) return nullptr;
+  const JsonStart start(text, false, 2);
+  if (start.values.size() + (start.unfinished.empty() ? 0 : 1) != 1) return nullptr;
+  const std::optional<ClosedJson> closed = start_of_long_json(text);
+  Request request = listing_request(reading);
+  const std::unique_ptr<Layout> first =
+      recognize(request, name, closed ? closed->text() : text, HeadEnd::end);
+  std::vector<std::string> names = names_of_widest_array(first->names);
+  if (names.empty() || (!closed && std::ranges::count(first->names, 0, element_depth) > kMostMembers))
+    return nullptr;
+  request.fields = {{.name = names[1]}};
+  std::unique_ptr<Layout> layout = recognize(request, name, head.text, head.end);
+  if (layout) layout->names = std::move(names);
+  return layout;
+}
+
 }  // namespace
 
 std::unique_ptr<Layout> listing_layout(const Reading& reading, std::string_view name, const Head& head) {
-  std::unique_ptr<Layout> listed = recognize(listing_request(reading), name, head.text, head.end);
+  std::unique_ptr<Layout> listed = envelope_layout(reading, name, head);
+  if (!listed) listed = recognize(listing_request(reading), name, head.text, head.end);
   return listed && listed->sample_of(head) ? std::move(listed) : nullptr;
 }
 

@@ -8,6 +8,7 @@ namespace tallyho {
 std::string read_stop_list(const std::string& path) {
   constexpr size_t kLongest = 256 * kMiB;
   constexpr size_t kPiece = 4 * kKiB;
+  if (path == "-") fail_usage("the list must be a file, since standard input may be what is counted");
   Budget budget(kLongest);
   const Options options;
   Monitor monitor(options);
