@@ -28,6 +28,8 @@ if(TALLYHO_SANITIZE)
   # The checks left out are slow to compile, and ASan finds most of what they would.
   add_compile_options(-fsanitize=${TALLYHO_SANITIZE} -fno-sanitize=null,vptr,object-size -fno-sanitize-recover=all)
   add_link_options(-fsanitize=${TALLYHO_SANITIZE})
+  # xxHash forces calls through pointers inline, which GCC cannot do at -Og.
+  set_source_files_properties(src/aggregate/hasher.cpp PROPERTIES COMPILE_DEFINITIONS XXH_NO_INLINE_HINTS=1)
 endif()
 if(TALLYHO_ONE_TARGET)
   add_compile_definitions(TALLYHO_ONE_TARGET)

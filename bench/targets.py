@@ -167,7 +167,7 @@ class Targets:
     def app(self) -> Iterator[Case]:
         """An application's log, whose lines all differ but come from few print statements."""
         log = self.data.generated("app.log", "app", 870)
-        for question, bound in (("level", 2), ("tokens", 2)):
+        for question, bound in (("level", 2.5), ("tokens", 4)):
             task = Task(question, log)
             yield Case(question, self.ours(task), Goal.SPEEDUP, bound, (clickhouse(task), duckdb(task)))
         task = Task("patterns", log)

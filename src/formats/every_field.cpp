@@ -35,8 +35,8 @@ std::vector<std::string> names_of_widest_array(std::span<const std::string> name
   return widest;
 }
 
-// Lists only the elements of a document such as {"total":2,"data":[...]}, which need not end within the head.
-// Null for any other input.
+}  // namespace
+
 std::unique_ptr<Layout> envelope_layout(const Reading& reading, std::string_view name, const Head& head) {
   constexpr ptrdiff_t kMostMembers = 5;
   const std::string_view text = head.text.substr(0, kHeadSize);
@@ -51,12 +51,11 @@ std::unique_ptr<Layout> envelope_layout(const Reading& reading, std::string_view
   if (names.empty() || (!closed && std::ranges::count(first->names, 0, element_depth) > kMostMembers))
     return nullptr;
   request.fields = {{.name = names[1]}};
+  request.needs_records = false;
   std::unique_ptr<Layout> layout = recognize(request, name, head.text, head.end);
   if (layout) layout->names = std::move(names);
   return layout;
 }
-
-}  // namespace
 
 std::unique_ptr<Layout> listing_layout(const Reading& reading, std::string_view name, const Head& head) {
   std::unique_ptr<Layout> listed = envelope_layout(reading, name, head);

@@ -15,6 +15,10 @@ inline Request listing_request(const Reading& reading) {
 // The layout for that request. Null if it needs more of the head.
 std::unique_ptr<Layout> listing_layout(const Reading& reading, std::string_view name, const Head& head);
 
+// Lists only the elements of a document such as {"total":2,"data":[...]}, which need not end within the head.
+// Null for any other input.
+std::unique_ptr<Layout> envelope_layout(const Reading& reading, std::string_view name, const Head& head);
+
 // The fields that such a layout lists, as a query would write them. A column goes by its number where its
 // name does not tell it from the others. Paths to the elements of arrays would multiply the records, so they
 // are left out, unless a record is nothing but one array.

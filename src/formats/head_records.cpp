@@ -41,6 +41,7 @@ void visit_values(std::span<const FieldRef> fields, const Reading& reading, cons
                   const std::function<void(size_t, std::string_view)>& visit) {
   constexpr size_t kAtOnce = 12;  // Their columns must fit the least budget.
   Request request{.reading = reading, .needs_time = true, .most_names = 0};
+  request.needs_records = false;
   // Recognition depends on the fields that are asked for.
   request.reading.format = listed.type->format();
   for (size_t first = 0; first < fields.size(); first += request.fields.size()) {

@@ -4,6 +4,7 @@
 #include "formats/access/log_syntax.hpp"
 #include "formats/every_field.hpp"
 #include "formats/guess.hpp"
+#include "formats/json/element_path.hpp"
 #include "formats/log_layout.hpp"
 #include "formats/name_match.hpp"
 #include "text/utf8.hpp"
@@ -61,7 +62,9 @@ std::unique_ptr<Layout> whole_layout(const Request& request, std::string_view na
 
 std::unique_ptr<Layout> layout_with_optional_fields(const Request& request, std::string_view name,
                                                     const Head& head) {
-  const std::unique_ptr<Layout> listed = layout_for(listing_request(request.reading), name, head);
+  std::unique_ptr<Layout> listed =
+      common_array(request.fields) ? envelope_layout(request.reading, name, head) : nullptr;
+  if (!listed) listed = layout_for(listing_request(request.reading), name, head);
   const std::optional<std::string_view> sample = listed ? listed->sample_of(head) : std::nullopt;
   if (!sample) return nullptr;
   if (first_line_of(*sample).empty()) return whole_layout(request, name, head);

@@ -1,15 +1,34 @@
 #include "values/local_zone.hpp"
 
-#include <ctime>
+#include <algorithm>
+#include <mutex>
+#include <string>
 
 #include "os/time_zone.hpp"
 
 namespace tallyho {
 
-bool is_local_zone_name(std::string_view word) {
-  // tzset() takes a lock, and may look at the zone's file.
-  [[maybe_unused]] static const bool is_set = (tzset(), true);
-  return word == tzname[0] || word == tzname[1];
+namespace {
+
+// localtime_r() rewrites tzname for the time that it converts, so the names are copied before its first call.
+const std::array<std::string, 2>& local_zone_names() {
+  static const std::array<std::string, 2> names = (tzset(), std::array<std::string, 2>{tzname[0], tzname[1]});
+  return names;
+}
+
+}  // namespace
+
+bool is_local_zone_name(std::string_view word) { return std::ranges::contains(local_zone_names(), word); }
+
+std::tm local_clock(int64_t seconds) {
+  local_zone_names();
+  const std::time_t time = seconds;
+  std::tm clock{.tm_zone = ""};
+  // libc has a lock of its own, but ThreadSanitizer does not see that it guards the text of `tm_zone`.
+  static std::mutex mutex;
+  const std::lock_guard lock(mutex);
+  localtime_r(&time, &clock);
+  return clock;
 }
 
 std::optional<int64_t> LocalZone::time_of(int64_t clock, ZoneName name) {
@@ -24,12 +43,7 @@ std::optional<int64_t> LocalZone::time_of(int64_t clock, ZoneName name) {
 LocalZone::Stretch LocalZone::look_up(int64_t index) {
   if (!checked_) os::check_time_zone();
   checked_ = true;
-  const auto clock_after = [begin = index * kStretch](int32_t seconds) {
-    const std::time_t time = begin + seconds;
-    std::tm clock{.tm_zone = ""};
-    localtime_r(&time, &clock);
-    return clock;
-  };
+  const auto clock_after = [&](int32_t seconds) { return local_clock(index * kStretch + seconds); };
   const std::tm first = clock_after(0);
   const std::tm last = clock_after(kStretch - 1);
   Stretch stretch{.index = static_cast<int32_t>(index),

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <ctime>
 #include <limits>
 #include <optional>
 #include <string_view>
@@ -25,6 +26,9 @@ class ZoneName {
 
 // Whether the local zone calls its standard or its summer time so.
 bool is_local_zone_name(std::string_view word);
+
+// What the local clock shows at a Unix time.
+std::tm local_clock(int64_t seconds);
 
 // One thread's view of the local time zone. libc takes a lock for each conversion, so this asks it about
 // a stretch of three days at a time, in which the clock is taken to change at most once. It throws an Error

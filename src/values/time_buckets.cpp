@@ -93,9 +93,7 @@ int64_t TimeBuckets::next(int64_t time) {
 }
 
 std::string format_time(int64_t time) {
-  const std::time_t seconds = time;
-  std::tm clock{};
-  localtime_r(&seconds, &clock);
+  const std::tm clock = local_clock(time);
   const long offset = std::labs(clock.tm_gmtoff);
   std::array<char, 128> text;
   std::snprintf(text.data(), text.size(), "%04d-%02d-%02dT%02d:%02d:%02d%c%02ld:%02ld", clock.tm_year + 1900,

@@ -74,6 +74,8 @@ inline Records read_in_pieces(const formats::Layout& layout, size_t fields, std:
     std::string chunk(text.substr(begin, end - begin));
     cutter->mend(std::span(chunk.append(kPadding, '\0')).first(end - begin));
     parse_chunk(*parser, std::string_view(chunk).substr(0, end - begin), fields, records, elements);
+    // JSON may be cut within a line, which is then counted where it ends.
+    if (end != begin && end != text.size() && text[end - 1] != '\n') --records.lines;
     context = cutter->context();
     begin = end;
   };
