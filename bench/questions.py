@@ -68,7 +68,7 @@ QUESTIONS = {
         "-k $agent --tokens --ngrams 2 -n 5",
         top_of("$neighbours", records="(select $agent_tokens w from $records)"),
     ),
-    "level": Question("-k level -n 5", top("$level")),
+    "level": Question("-k level -n 5", f"select c, lower(k) from ({top('$level')})"),
     # The peers only mask the words that have a digit, so their rows differ.
     "patterns": Question("--patterns -n 5", top("$masked_message")),
     "field": Question("-k $seventh -n 5", top("$seventh")),

@@ -80,6 +80,9 @@ struct Planner {
         bounds->count_digests_first(sample.nth_smallest_key(top));
       }
     });
+    // Below the stop words, many keys are about as frequent as the top ones, and a sketch would seldom prove
+    // them.
+    if (query.projection.stop_list) pruning.patience = UINT64_MAX;
     return counting::make_top_n_pruner(std::move(bounds), pruning, context.workspace());
   }
 

@@ -35,18 +35,16 @@ bool StopFilter::is_listed(std::string_view field) const {
 }
 
 size_t StopFilter::keep(std::span<const std::string_view> keys, Column& kept) const {
-  const auto keep_unless = [&](const auto& is_stopped) {
-    std::string_view* __restrict next = kept.data();
-    for (const std::string_view key : keys) {
-      *next = key;
-      next += is_stopped(key) ? 0 : 1;
-    }
-    return static_cast<size_t>(next - kept.data());
-  };
+  // In one loop, each lookup would have to wait for the place that the one before it decides.
+  std::array<uint8_t, kBatchSize> is_kept;
   if (projection_.ngrams == 1) {
-    return keep_unless([&](std::string_view key) { return listed_.contains(key); });
+    for (size_t row = 0; row < keys.size(); ++row) is_kept[row] = listed_.contains(keys[row]) ? 0 : 1;
+  } else {
+    for (size_t row = 0; row < keys.size(); ++row) is_kept[row] = is_listed(keys[row]) ? 0 : 1;
   }
-  return keep_unless([&](std::string_view key) { return is_listed(key); });
+  size_t count = 0;
+  for (size_t row = 0; row < keys.size(); count += is_kept[row++]) kept[count] = keys[row];
+  return count;
 }
 
 size_t StopFilter::keep(std::span<Column> fields, size_t count, const ValueColumns& values, size_t first) {

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <utility>
+#include <unordered_set>
 #include <vector>
 
 #include "base/bytes.hpp"
@@ -22,11 +22,12 @@ class KeySet {
   KeySet& operator=(const KeySet&) = delete;
 
   [[gnu::always_inline]] bool contains(std::string_view padded) const {
-    const uint64_t wanted = signature(padded);
-    const auto [first, second] = slots_of(wanted);
-    const bool is_listed = (signatures_[first] == wanted) | (signatures_[second] == wanted);
-    if (static_cast<size_t>(is_listed) * padded.size() > kWholeInSignature) [[unlikely]] {
-      return std::ranges::binary_search(long_keys_, padded);
+    const Signature wanted = signature(padded);
+    const uint64_t hash = hash_of(wanted);
+    const Signature& found = slots_[(hash & slot_mask_) ^ displacements_[hash >> bucket_shift_]];
+    const bool is_listed = ((found.low ^ wanted.low) | (found.high ^ wanted.high)) == 0;
+    if (padded.size() > kWholeInSignature) [[unlikely]] {
+      return is_listed && has_long_key(padded);
     }
     return is_listed;
   }
@@ -34,30 +35,47 @@ class KeySet {
   size_t memory() const;
 
  private:
-  static constexpr size_t kWholeInSignature = 7;
+  static constexpr size_t kWholeInSignature = 15;
 
-  // A short key itself, with its size. Of a longer one, a mix of its size and both ends. It is never 0.
-  [[gnu::always_inline]] static uint64_t signature(std::string_view key) {
-    const size_t whole = std::min(key.size(), kWholeInSignature);
-    const uint64_t start = load<uint64_t>(key.data()) & ((uint64_t{1} << 8 * whole) - 1);
-    const uint64_t end = load<uint64_t>(key.data() + key.size() - whole) << 8;
-    const uint64_t is_long = -static_cast<uint64_t>(key.size() > kWholeInSignature);
-    return (start ^ (end * 0x9E37'79B9'7F4A'7C15 >> 8 & is_long)) | (std::min<uint64_t>(key.size(), 254) + 1)
-                                                                        << 56;
+  // A key's first 15 bytes, with zeros behind them, and its size up to 16.
+  struct Signature {
+    uint64_t low;
+    uint64_t high;
+
+    auto operator<=>(const Signature&) const = default;
+  };
+
+  static constexpr Signature kFree{0, UINT64_MAX};  // No key has that size.
+
+  [[gnu::always_inline]] static Signature signature(std::string_view key) {
+    static constexpr auto kMasks = [] {
+      std::array<uint8_t, 2 * sizeof(Signature)> masks{};
+      std::fill_n(masks.begin(), sizeof(Signature), 0xFF);
+      return masks;
+    }();
+    const size_t size = std::min(key.size(), sizeof(Signature));
+    const auto [low, high] = load<Signature>(&kMasks[sizeof(Signature) - size]);
+    const auto bytes = load<Signature>(key.data());
+    return {bytes.low & low, (bytes.high & high) << 8 | size};
   }
 
-  // A cuckoo hash table has two places for each signature.
-  std::pair<size_t, size_t> slots_of(uint64_t signature) const {
-    return {signature * factors_[0] >> shift_, signature * factors_[1] >> shift_};
+  uint64_t hash_of(const Signature& signature) const {
+    const __uint128_t product = __uint128_t{signature.low ^ seeds_[0]} * (signature.high ^ seeds_[1]);
+    return static_cast<uint64_t>(product) ^ static_cast<uint64_t>(product >> 64);
   }
 
-  bool try_insert(uint64_t signature);
+  bool has_long_key(std::string_view key) const;
+  bool try_to_place(std::vector<Signature>& signatures);
 
   std::string lines_;
-  std::vector<std::string_view> long_keys_;  // In order.
-  std::vector<uint64_t> signatures_;
-  std::array<uint64_t, 2> factors_{};
-  int shift_ = 0;
+  std::unordered_set<std::string_view> long_keys_;
+
+  // A perfect hash table: each bucket of a few signatures has a displacement that sends them to free slots.
+  std::vector<Signature> slots_;
+  std::vector<uint32_t> displacements_;
+  std::array<uint64_t, 2> seeds_{};
+  uint64_t slot_mask_ = 0;
+  int bucket_shift_ = 0;
 };
 
 }  // namespace tallyho::text

@@ -154,8 +154,35 @@ HWY_INLINE bool read_time_and_level(const Grammar& grammar, std::string_view lin
   return true;
 }
 
+// The same for syslog: a time, a host, and a program with or without a pid, each followed by one space.
+HWY_INLINE bool read_usual_syslog(const Grammar& grammar, std::string_view line, LineHeader& header) {
+  const size_t time_size = grammar.times.size_if_known(line);
+  const char* const host = line.data() + time_size + 1;
+  const Window window(host);
+  const uint64_t spaces = window.equal(' ');
+  const char* const program = host + lowest_bit(spaces) + 1;
+  const char* const colon = host + lowest_bit(spaces & (spaces - 1)) - 1;
+  const char* const mark = host + lowest_bit(window.equal(':', '[', '\t'));
+  const char* const message = colon + 2;
+  if (time_size == 0 || host[-1] != ' ' || program - host < 2 || mark <= program || mark > colon ||
+      message >= end_of(line) || colon[0] != ':' || colon[1] != ' ' || is_space_or_tab(*message) ||
+      (mark != colon && (*mark != '[' || colon[-1] != ']'))) {
+    return false;
+  }
+  header.host = {host, program - 1};
+  if ((window.equal('.') & first_bits(header.host.size())) != 0 && dotted_level(header.host) != nullptr)
+    return false;
+  header.time = {line.data(), time_size};
+  header.program = {program, mark};
+  if (mark != colon) header.pid = {mark + 1, colon - 1};
+  header.message = {message, end_of(line)};
+  if (const Level* const level = Tokens(header.message).peek_level()) header.level = level->name;
+  return true;
+}
+
 template <Reach kReach>
-void read_lines(const Grammar& grammar, std::span<const HeaderColumn> columns, RecordBatch& batch) {
+HWY_FLATTEN void read_lines(const Grammar& grammar, std::span<const HeaderColumn> columns,
+                            RecordBatch& batch) {
   // Each part is written by name, which keeps the header in registers. Those that nobody wants go to one
   // column.
   Column unwanted;
@@ -184,13 +211,22 @@ void read_lines(const Grammar& grammar, std::span<const HeaderColumn> columns, R
 
   std::array<uint16_t, kBatchSize> unread;
   size_t count = 0;
-  const bool has_shortcut = grammar.time_index == 0 && grammar.level_index == 1;
-  for (size_t row = 0, rows = batch.size; row < rows; ++row) {
-    if (LineHeader header; has_shortcut && read_time_and_level<kReach>(grammar, batch.records[row], header)) {
-      write(row, true, header);
-    } else {
-      unread[count++] = static_cast<uint16_t>(row);
+  const auto try_shortcut = [&](const auto& read) HWY_ATTR {
+    for (size_t row = 0, rows = batch.size; row < rows; ++row) {
+      if (LineHeader header; read(batch.records[row], header)) {
+        write(row, true, header);
+      } else {
+        unread[count++] = static_cast<uint16_t>(row);
+      }
     }
+  };
+  if (grammar.is_syslog && kReach != Reach::time) {
+    try_shortcut([&](std::string_view line, LineHeader& header)
+                     HWY_ATTR { return read_usual_syslog(grammar, line, header); });
+  } else {
+    const bool applies = grammar.time_index == 0 && grammar.level_index == 1;
+    try_shortcut([&](std::string_view line, LineHeader& header)
+                     HWY_ATTR { return applies && read_time_and_level<kReach>(grammar, line, header); });
   }
   for (const size_t row : std::span(unread).first(count)) {
     LineHeader header;

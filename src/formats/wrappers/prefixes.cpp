@@ -49,7 +49,12 @@ class PrefixParser final : public LogParser {
     for (size_t row = 0, rows = batch.size; row < rows; ++row) {
       PrefixParts parts{kMissing, kMissing, kMissing};
       batch.verdicts[row] = Prefix::split(batch.records[row], parts) ? Verdict::parsed : Verdict::bad;
-      for (const auto& [part, column] : wanted_) batch.columns[column][row] = parts[part];
+      // With constant indexes, the parts stay in registers.
+      const auto [log, second, third] = parts;
+      for (const auto& [part, column] : wanted_) {
+        const std::string_view value = part == 0 ? log : part == 1 ? second : third;
+        batch.columns[column][row] = {value.data(), value.size()};
+      }
     }
   }
 

@@ -201,8 +201,9 @@ std::unique_ptr<Layout> wrapped_layout(const FormatType& payload_type, const Req
       std::ranges::find_if(kWrappers, [&](const Wrapper& row) { return is_wrapped(row, lines); });
   if (wrapper == kWrappers.end()) return nullptr;
   // Compose's prefix could be the first cell of a table with bars.
-  if (wrapper->names_source && head.depth == 0 && payload_type.format() == Format::automatic &&
-      starts_with_table_header(request, head)) {
+  const std::string_view first = first_line_of(lines);
+  if (wrapper->names_source && !is_wrapped(*wrapper, first) && head.depth == 0 &&
+      payload_type.format() == Format::automatic && starts_with_table_header(request, head)) {
     return nullptr;
   }
   if (!request.reading.log_format.empty() && !describes_payloads(*wrapper, request, head)) return nullptr;
