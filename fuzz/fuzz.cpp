@@ -77,7 +77,10 @@ Records read_input(const formats::Request& request, std::string_view text, size_
     formats::check_request(request);
     const auto layout = formats::recognize(request, "input", Padded(text).view(), formats::HeadEnd::end);
     require(layout != nullptr, "a whole input has a layout");
-    return read_rows(request, *layout, text, piece);
+    Records records = read_rows(request, *layout, text, piece);
+    // Such a run fails, and which records of JSON it read before does not matter.
+    if (records.unfinished && !layout->has_lines) return {.unfinished = true};
+    return records;
   } catch (const Error& error) {
     return {{error.what()}};
   }
