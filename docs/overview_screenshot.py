@@ -20,7 +20,7 @@ FLAGS = [
 
 def main() -> None:
     chromium = shutil.which("chromium") or sys.exit("no chromium on the PATH; ./dev need chromium installs it")
-    command = [ROOT / "build/release/tallyho", "--overview", "-o", "html", "access.log"]
+    command = [f"{ROOT}/build/release/tallyho", "--overview", "-o", "html", "access.log"]
     with tempfile.TemporaryDirectory() as folder:
         page = Path(folder, "overview.html")
         page.write_bytes(subprocess.check_output(command, cwd=ROOT / "examples", env={"TZ": "UTC"}))

@@ -131,8 +131,9 @@ Method plan_ranking(const CompiledQuery& query, const input::Sources& sources, c
     return {holistic::make_list_aggregation(query.measures, plan.threads, plan.counting, context.workspace()),
             holistic::Packing::lists};
   }
-  if (is_free && query.subject.query.each && !query.measures.is_holistic())
+  if (is_free && query.subject.query.each && !query.measures.is_holistic()) {
     return {planner.make_table_for_each()};
+  }
   return {plan_rows(query, plan.threads, plan.counting, context)};
 }
 

@@ -48,8 +48,9 @@ std::unique_ptr<Layout> envelope_layout(const Reading& reading, std::string_view
   const std::unique_ptr<Layout> first =
       recognize(request, name, closed ? closed->text() : text, HeadEnd::end);
   std::vector<std::string> names = names_of_widest_array(first->names);
-  if (names.empty() || (!closed && std::ranges::count(first->names, 0, element_depth) > kMostMembers))
+  if (names.empty() || (!closed && std::ranges::count(first->names, 0, element_depth) > kMostMembers)) {
     return nullptr;
+  }
   request.fields = {{.name = names[1]}};
   request.needs_records = false;
   std::unique_ptr<Layout> layout = recognize(request, name, head.text, head.end);

@@ -74,8 +74,9 @@ void Block::resize(size_t size) {
   char* const address = charge_.budget().mappings().grow(data_, old_size, new_size);
   if (address == nullptr) {
     charge_.resize(old_size);
-    if (charge_.budget().limit() == SIZE_MAX)
+    if (charge_.budget().limit() == SIZE_MAX) {
       fail("out of memory: the system gives too little for this query");
+    }
     fail("out of memory: the system gives less than the budget of ", size_text(charge_.budget().limit()),
          "; try a smaller --memory");
   }

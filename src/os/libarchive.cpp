@@ -49,9 +49,10 @@ struct ArchiveReader::Library {
     return reinterpret_cast<Function*>(checked(dlsym(handle, name)));
   }
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a member.
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares a member.
 #define TALLYHO_FUNCTION(name) \
   decltype(&archive_##name) name = find<decltype(archive_##name)>("archive_" #name)
+  // NOLINTEND(bugprone-macro-parentheses)
   TALLYHO_FUNCTION(read_new);
   TALLYHO_FUNCTION(read_free);
   TALLYHO_FUNCTION(read_support_format_tar);

@@ -42,8 +42,9 @@ std::vector<HeadSurvey::Sample> HeadSurvey::sample(std::span<const Field> fields
   formats::visit_values(parse_fields(fields), given_.reading, listed_, name_, head_, budget_,
                         [&](size_t field, std::string_view value) {
                           ++samples[field].records;
-                          if (!stands_for_no_value(value))
+                          if (!stands_for_no_value(value)) {
                             samples[field].values.emplace_back(value.substr(0, kLongestValue));
+                          }
                         });
   return samples;
 }
@@ -77,8 +78,9 @@ HeadSurvey::Times HeadSurvey::times_in(const Field& time) const try {
         const std::string_view text = batch.columns[projection.time->index][row];
         times.found |= given_.time.empty() ? is_likely_time(text, layout->style.times) : !text.empty();
         Problems problems(text, false);
-        if (!reading.read(text) && reading.stop_if_ambiguous(text, text, problems))
+        if (!reading.read(text) && reading.stop_if_ambiguous(text, text, problems)) {
           times.doubt = problems.fatal().value().reason;
+        }
         return times.doubt.empty();
       });
   return times;

@@ -68,16 +68,17 @@ KeyWriter::KeyWriter(const Projection& projection, Budget& budget, text::Matcher
   if (projection.stop_list) stop_.emplace(projection, budget);
 }
 
+void KeyWriter::write_unchanged(const Rows& rows) {
+  const Column& keys = rows.fields.empty() ? kNoKeys : *rows.fields[0];
+  if (!stop_) return emit({keys.data(), rows.size}, rows.values, 0);
+  Column kept;
+  const size_t count = stop_->keep({keys.data(), rows.size}, kept);
+  if (count != 0) emit({kept.data(), count}, rows.values, 0);
+}
+
 void KeyWriter::write(const Rows& rows) {
   if (rows.size == 0) return;
-  if (slice_.all().empty()) {
-    const Column& keys = rows.fields.empty() ? kNoKeys : *rows.fields[0];
-    if (!stop_) return emit({keys.data(), rows.size}, rows.values, 0);
-    Column kept;
-    const size_t count = stop_->keep({keys.data(), rows.size}, kept);
-    if (count != 0) emit({kept.data(), count}, rows.values, 0);
-    return;
-  }
+  if (slice_.all().empty()) return write_unchanged(rows);
   if (only_prefixes(projection_)) return write_prefixed(rows);
   for (size_t first = 0; first < rows.size;) {
     scratch_.clear();

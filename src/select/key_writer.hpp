@@ -43,6 +43,7 @@ class KeyWriter {
 
  private:
   void write_prefixed(const Rows& rows);
+  void write_unchanged(const Rows& rows);
   size_t take_slice(const Rows& rows, size_t first);
   size_t take_replaced_slice(const Rows& rows, size_t first);
   std::string_view replace(std::string_view field, std::string_view place);

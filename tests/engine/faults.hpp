@@ -55,8 +55,7 @@ class Faults final : public os::System {
     } catch (const Error& error) {
       const std::string_view message = error.what();
       EXPECT_EQ(error.kind(), Error::Kind::failure) << message;
-      EXPECT_TRUE(message.find("cannot ") != message.npos || message.find("out of memory") != message.npos)
-          << message;
+      EXPECT_TRUE(message.contains("cannot ") || message.contains("out of memory")) << message;
       EXPECT_TRUE(has_struck_) << message;
     } catch (const std::bad_alloc&) {
       EXPECT_TRUE(has_struck_);

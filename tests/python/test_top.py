@@ -17,6 +17,9 @@ import pyarrow as pa
 import tallyho
 from support import COMMAND, ROOT, PackageTest
 
+# A job that a script puts in the background starts with this signal ignored.
+signal.signal(signal.SIGINT, signal.default_int_handler)
+
 
 class Package(PackageTest):
     def test_is_installed_with_the_command_and_needs_nothing(self):

@@ -79,47 +79,52 @@ HWY_INLINE void read_syslog(Tokens tokens, bool has_version, LineHeader& header)
   if (const Level* const level = Tokens(header.message).peek_level()) header.level = level->name;
 }
 
+// Takes the tokens up to and with the time, if that is there. Returns whether it was.
+HWY_INLINE bool read_time(const Grammar& grammar, Tokens& tokens, LineHeader& header) {
+  for (size_t index = 0; index < *grammar.time_index; ++index) {
+    const Token token = tokens.next();
+    if (grammar.level_index == index) {
+      header.level = token.level != nullptr ? token.level->name : own_level(token.text);
+    }
+  }
+  const Token time = tokens.next_time([&](std::string_view text) { return grammar.times.size_of(text); });
+  if (time.kind != Token::Kind::time) return false;
+  header.time = time.text;
+  if (time.level != nullptr) header.level = time.level->name;
+  return true;
+}
+
+// Whether a line that has no time starts a record.
+HWY_INLINE bool is_undated_record(const Grammar& grammar, std::string_view line) {
+  if (grammar.continuation == Grammar::Continuation::undated) {
+    return !grammar.time_index && starts_with_number(line);
+  }
+  if (grammar.continuation == Grammar::Continuation::none || !is_space_or_tab(line[0])) return true;
+  const Token first = Tokens(line).next();
+  return first.level != nullptr && first.stands_out;
+}
+
 template <Reach kReach>
 HWY_INLINE bool read_line(const Grammar& grammar, std::string_view line, LineHeader& header) {
-  if (HWY_UNLIKELY(line.empty())) return false;
-  const bool is_indented = is_space_or_tab(line[0]) && grammar.continuation != Grammar::Continuation::none;
   const Priority priority = take_priority(line);
-  header.level = priority.level;
+  if (HWY_UNLIKELY(line.empty())) return false;
   Tokens tokens(line);
   size_t index = 0;
-  bool has_level = false;
-  if (grammar.time_index) {
-    for (; index < *grammar.time_index; ++index) {
-      const Token token = tokens.next();
-      if (grammar.level_index != index) continue;
-      header.level = token.level != nullptr ? token.level->name : own_level(token.text);
-      has_level = true;
-    }
+  if (HWY_LIKELY(grammar.time_index && read_time(grammar, tokens, header))) {
     // Only a level may be indented, to align it.
-    if (is_indented && header.level.empty()) return false;
-    const Token time = tokens.next_time([&](std::string_view text) { return grammar.times.size_of(text); });
-    if (HWY_UNLIKELY(time.kind != Token::Kind::time)) {
-      if (priority.has_version && tokens.next_word() == "-") {
-        read_syslog(tokens, true, header);
-        return true;
-      }
-      if (grammar.continuation == Grammar::Continuation::undated) return false;
-      tokens = Tokens(line);
-      header.level = priority.level;
-      has_level = false;
-      index = 0;
-    } else {
-      header.time = time.text;
-      ++index;
+    if (is_space_or_tab(line[0]) && header.level.empty() && priority.level.empty() &&
+        grammar.continuation != Grammar::Continuation::none) {
+      return false;
     }
-    if (time.level != nullptr) header.level = time.level->name;
-    has_level |= time.level != nullptr;
-  } else if (grammar.continuation == Grammar::Continuation::undated) {
-    if (!starts_with_number(line)) return false;
-  } else if (is_indented) {
-    const Token first = Tokens(line).next();
-    if (first.level == nullptr || !first.stands_out) return false;
+    index = *grammar.time_index + 1;
+  } else {
+    header.level = kMissing;
+    tokens = Tokens(line);
+    // In RFC 5424 the next word is the time all the same: a dash, if it is not known.
+    if (priority.has_version ? tokens.next_word().empty() : !is_undated_record(grammar, line)) return false;
   }
+  const bool has_level = !header.level.empty();
+  if (!has_level) header.level = priority.level;
   if constexpr (kReach == Reach::time) return true;
 
   if ((grammar.is_syslog && !header.time.empty()) || priority.has_version) {
@@ -170,8 +175,9 @@ HWY_INLINE bool read_usual_syslog(const Grammar& grammar, std::string_view line,
     return false;
   }
   header.host = {host, program - 1};
-  if ((window.equal('.') & first_bits(header.host.size())) != 0 && dotted_level(header.host) != nullptr)
+  if ((window.equal('.') & first_bits(header.host.size())) != 0 && dotted_level(header.host) != nullptr) {
     return false;
+  }
   header.time = {line.data(), time_size};
   header.program = {program, mark};
   if (mark != colon) header.pid = {mark + 1, colon - 1};

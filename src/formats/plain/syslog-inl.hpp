@@ -106,7 +106,8 @@ HWY_INLINE void read_rfc3164(Tokens tokens, LineHeader& header) {
     if (level == nullptr) header.host = first;
     header.message = tokens.rest();
     if (level == nullptr && read_tag(header.message, header)) return;
-    if (level == nullptr && (level = facility_level(tokens.next_word())) == nullptr) return;
+    if (level == nullptr) level = facility_level(tokens.next_word());
+    if (level == nullptr) return;
     header.level = level->name;
     header.message = tokens.rest();
   }
